@@ -1,0 +1,1 @@
+"""Sickbay: dice and healing for Traveller."""

@@ -1,0 +1,134 @@
+"""Rest, procedures and care: how each begins and what ends it, under every rule set."""
+
+from bot.engine.dice import Roll
+from bot.engine.game import Game
+from bot.engine.state import C, Care, Orders, Procedure
+
+
+def at_rest(game: Game[C], character: C) -> bool:
+    if character.dead or character.frozen is not None or character.procedure:
+        return False
+    conditions = game.rules.conditions(character)
+    if "dying" in conditions or game.patients(character):
+        return False
+    ordered = character.ordered_to_rest or character.id in game.resting
+    return ordered or character.care is not None or "unconscious" in conditions
+
+
+def keep_stretch(game: Game[C], character: C) -> None:
+    """Called only as time is about to pass, so that rests back to back are one stretch."""
+    if not at_rest(game, character):
+        end_stretch(game, character)
+    elif character.stretch is None:
+        character.stretch = game.time(character)
+
+
+def end_stretch(game: Game[C], character: C) -> None:
+    if character.stretch is not None:
+        character.rested += game.time(character) - character.stretch
+        character.stretch = None
+
+
+def next_of_rest(game: Game[C], character: C, unit: int) -> int:
+    """When someone at rest finishes their next hour or day of it."""
+    now = game.time(character)
+    return now + unit - (0 if character.stretch is None else (now - character.stretch) % unit)
+
+
+def finished_rest(game: Game[C], character: C, unit: int) -> bool:
+    """Whether an hour or day of rest ends in this second."""
+    return character.stretch is not None and (game.time(character) - character.stretch) % unit == 0
+
+
+def operating_on(game: Game[C], medic: C) -> C | None:
+    patients = game.patients(medic)
+    return next((other for other in patients if other.procedure and other.procedure.medic.id == medic.id), None)
+
+
+def tended_by(game: Game[C], medic: C) -> list[C]:
+    return [other for other in game.patients(medic) if other.care and other.care.orders.medic.id == medic.id]
+
+
+def in_procedure(game: Game[C], character: C) -> bool:
+    return character.procedure is not None or operating_on(game, character) is not None
+
+
+def begin_procedure(game: Game[C], patient: C, procedure: Procedure, *rolls: Roll) -> None:
+    patient.procedure = procedure
+    game.reassign(procedure.medic)
+    length = procedure.ends - game.time(patient)
+    task = procedure.goal or procedure.task
+    game.tell("procedure", patient, *rolls, by=procedure.medic, task=task, length=length)
+
+
+def finished_procedure(game: Game[C], patient: C) -> Procedure | None:
+    """Take the patient's procedure if it ends in this second."""
+    procedure = patient.procedure
+    if procedure is None or procedure.ends > game.time(patient):
+        return None
+    patient.procedure = None
+    game.reassign(procedure.medic)
+    return procedure
+
+
+def cancel_procedure(game: Game[C], patient: C) -> None:
+    if procedure := patient.procedure:
+        patient.procedure = None
+        game.reassign(procedure.medic)
+        game.tell("cancelled", patient, task=procedure.goal or procedure.task)
+
+
+def begin_care(game: Game[C], patient: C, orders: Orders) -> None:
+    patient.care = Care(orders=orders, began=game.time(patient))
+    game.reassign(orders.medic)
+
+
+def end_care(game: Game[C], patient: C, kind: str = "care ended") -> None:
+    if care := patient.care:
+        if not patient.dead:
+            game.rules.leave_care(game, patient)
+        patient.care = None
+        game.reassign(care.orders.medic)
+        game.tell(kind, patient)
+
+
+def release(game: Game[C], medic: C) -> None:
+    """End all that depends on this medic."""
+    if patient := operating_on(game, medic):
+        cancel_procedure(game, game.get(patient.id))
+    for patient in tended_by(game, medic):
+        end_care(game, game.get(patient.id))
+
+
+def interrupt(game: Game[C], victim: C) -> None:
+    """What a wound does before it lands."""
+    open_fight(game)
+    cancel_procedure(game, victim)
+    end_care(game, victim)
+    end_stretch(game, victim)
+    victim.ordered_to_rest = False
+
+
+def open_fight(game: Game[C]) -> None:
+    if game.scene.fight is None:
+        game.scene.fight = game.scene.fights = game.scene.fights + 1
+
+
+def die(game: Game[C], character: C) -> None:
+    if character.dead:
+        return
+    character.died = game.time(character)
+    character.marks, character.afflictions = {}, []
+    character.ordered_to_rest = False
+    end_stretch(game, character)
+    for medic in character.medics:
+        game.reassign(medic)
+    character.procedure = character.care = None
+
+
+def follow_up(game: Game[C], character: C) -> None:
+    """After any change: a fallen medic lets their patients go, and the whole leave care."""
+    if not game.conscious(character):
+        release(game, character)
+    if character.care and game.rules.whole(character):
+        end_care(game, character, "recovered")

@@ -1,0 +1,109 @@
+"""A Cepheus or Mongoose character's wounds, and the numbers in which the two differ."""
+
+from functools import cache
+
+from pydantic import BaseModel, Field
+
+from bot.engine import upp
+from bot.engine.books import BOOKS
+from bot.engine.calendar import MINUTE
+from bot.engine.dice import Modifier
+from bot.engine.events import Remark
+from bot.engine.game import Game
+from bot.engine.state import Character, Fact, Time
+
+PHYSICAL = ("STR", "DEX", "END")
+MENTAL = ("INT", "EDU")
+
+
+class Window(BaseModel, frozen=True):
+    minutes: int
+    times: int
+
+
+class Numbers(BaseModel, frozen=True, extra="forbid"):
+    dm_at_zero: int
+    most_dm: int
+    endurance_first_always: bool
+    first_aid: tuple[Window, ...]
+    surgery_times: int
+    least_restored: int
+    failed_surgery: int
+    care: int
+    heals_when_active: bool
+    sleeper_rolls: bool
+    berth_target: int
+
+
+class Traveller(Character):
+    wounded: Time | None = None
+    aided: bool = False
+    # Time spent not at rest, as it stood at the latest wound.
+    active_at_wound: int = 0
+    # When the unconscious next roll to wake.
+    wakes: Time | None = None
+    failures: int = 0
+    # When INT and EDU each heal their next point.
+    mends: dict[str, Time] = Field(default_factory=dict)
+
+    @property
+    def physical(self) -> dict[str, int]:
+        return {name: self.scores[name] for name in PHYSICAL}
+
+    @property
+    def zeros(self) -> int:
+        return list(self.physical.values()).count(0)
+
+    @property
+    def serious(self) -> bool:
+        return all(map(self.damage, PHYSICAL))
+
+
+@cache
+def _table(rules: str) -> Numbers:
+    return Numbers(**BOOKS[rules].numbers)
+
+
+def numbers(game: Game[Traveller]) -> Numbers:
+    return _table(game.scene.rules)
+
+
+def dm(game: Game[Traveller], character: Traveller, name: str) -> Modifier:
+    score = character.scores[name]
+    return Modifier(min(score // 3 - 2, numbers(game).most_dm) if score else numbers(game).dm_at_zero, name)
+
+
+def time_active(game: Game[Traveller], character: Traveller) -> int:
+    """All the time this character has spent not at rest."""
+    return (game.time(character) if character.stretch is None else character.stretch) - character.rested
+
+
+def first_aid_window(game: Game[Traveller], patient: Traveller) -> Window | None:
+    """The best window that is still open."""
+    if patient.wounded is None:
+        return None
+    since = game.time(patient) - patient.wounded
+    return next((window for window in numbers(game).first_aid if since <= window.minutes * MINUTE), None)
+
+
+def conditions(character: Traveller) -> list[str]:
+    return ["unconscious"] * (character.wakes is not None) + ["serious"] * character.serious
+
+
+def readout(character: Traveller) -> dict[str, Fact]:
+    return {**character.scores, "UPP": upp.write(character.scores.values())}
+
+
+def whole(character: Traveller) -> bool:
+    return not any(map(character.damage, PHYSICAL))
+
+
+def remarks(game: Game[Traveller], character: Traveller) -> list[Remark]:
+    found = []
+    window = first_aid_window(game, character)
+    if window and character.wounded is not None and not (character.aided or whole(character)):
+        left = character.wounded + window.minutes * MINUTE - game.time(character)
+        found.append(Remark("first aid window", {"times": window.times, "length": left}))
+    if character.serious:
+        found.append(Remark("worsens" if dm(game, character, "END").value < 0 else "needs surgery"))
+    return found

@@ -1,0 +1,69 @@
+"""Task checks, and waking from a low berth."""
+
+from bot.engine import sheet
+from bot.engine.actions import SkillCheck
+from bot.engine.cepheus.character import Traveller, dm, numbers
+from bot.engine.dice import Check, Modifier, Roll, nonzero
+from bot.engine.game import Game
+from bot.engine.notation import Target, dice, parse_pool, parse_target
+from bot.engine.state import Medic, Orders
+from bot.engine.statline import JACK
+
+AVERAGE = Target(8)
+_UNSKILLED = -3
+_FATIGUED = -2
+_EXCEPTIONAL = 6
+_SLEEPER_BONUS = 4
+_ATTENDANT_BONUS = 2
+
+
+def check(game: Game[Traveller], character: Traveller, action: SkillCheck) -> Check:
+    stat = action.stat and game.book.score_among(action.stat, game.book.upp, "stat")
+    name = action.skill and sheet.skill(game.book, character.sheet, action.skill)[0]
+    if name == game.book.medical:
+        stat = stat or "EDU"
+    modifiers = (*_own_modifiers(game, character, name, stat), *nonzero(Modifier(action.dm, "dm")))
+    target = parse_target(action.target) if action.target else AVERAGE
+    pool = parse_pool(action.edge) if action.edge else dice(2)
+    return Check(pool, modifiers, target, name or stat or "2D", effect=True)
+
+
+def medical_check(
+    game: Game[Traveller], medic: Medic, *further: Modifier, stat: str = "EDU", target: Target = AVERAGE
+) -> Check:
+    character = game.look(medic.id)
+    skill = game.book.medical
+    own = _own_modifiers(game, character, skill, stat) if character else [Modifier(medic.level, skill)]
+    return Check(dice(2), (*own, *nonzero(*further)), target, effect=True)
+
+
+def thaw(game: Game[Traveller], sleeper: Traveller, orders: Orders | None, further: int) -> tuple[Roll, ...]:
+    endurance, typed = dm(game, sleeper, "END"), Modifier(further, "dm")
+    target = Target(numbers(game).berth_target)
+    if not numbers(game).sleeper_rolls:
+        endurance = Modifier(endurance.value, "sleeper's END")
+        if orders:
+            return (game.roll(medical_check(game, orders.medic, endurance, typed, stat="INT", target=target)),)
+        modifiers = nonzero(Modifier(_UNSKILLED, "no medic"), endurance, typed)
+        return (game.roll(Check(dice(2), modifiers, target, "Survival")),)
+    rolls, help_given = [], typed
+    if orders:
+        rolls.append(game.roll(medical_check(game, orders.medic, Modifier(_ATTENDANT_BONUS, "routine"), typed)))
+        effect = rolls[0].margin
+        help_given = Modifier((1 if effect >= 0 else -1) * (2 if abs(effect) >= _EXCEPTIONAL else 1), "medic")
+    modifiers = nonzero(endurance, Modifier(_SLEEPER_BONUS, "easy"), help_given)
+    return (*rolls, game.roll(Check(dice(2), modifiers, target, "Survival")))
+
+
+def _own_modifiers(game: Game[Traveller], character: Traveller, skill: str | None, stat: str | None) -> list[Modifier]:
+    found = []
+    if skill and (level := character.sheet.skill(skill)) is not None:
+        found.append(Modifier(level, skill))
+    elif skill:
+        jack = min(-_UNSKILLED, character.sheet.skills.get(JACK, 0))
+        found += nonzero(Modifier(_UNSKILLED, f"no {skill}"), Modifier(jack, JACK))
+    if stat:
+        found.append(dm(game, character, stat))
+    if "fatigued" in character.marks:
+        found.append(Modifier(_FATIGUED, "fatigued"))
+    return found

@@ -1,0 +1,75 @@
+"""Thirty minutes with a medical kit, and admission to hospital."""
+
+from bot.engine import care, medics
+from bot.engine.actions import Treatment
+from bot.engine.calendar import MINUTE
+from bot.engine.classic.character import NUMBERS, Traveller, whole
+from bot.engine.commands.treatment import SURGERY, require_living, require_out_of_care
+from bot.engine.game import Game
+from bot.engine.notation import dice
+from bot.engine.refusal import Refusal
+from bot.engine.ruleset import Attempt
+from bot.engine.state import Orders, Procedure
+
+FIRST_AID = "first-aid"
+
+
+def remedies(_: Game[Traveller], patient: Traveller) -> list[str]:
+    if patient.dead or patient.care or whole(patient):
+        return []
+    return [SURGERY if patient.course else FIRST_AID]
+
+
+def default_task(game: Game[Traveller], patient: Traveller, action: Treatment) -> str:
+    return FIRST_AID
+
+
+def attempt(game: Game[Traveller], patient: Traveller, task: str, action: Treatment) -> Attempt:
+    require_living(patient)
+    return (_admit if task == SURGERY else _treat)(game, patient, action)
+
+
+def _treat(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
+    if patient.course:
+        raise Refusal(f"{patient.name} is seriously wounded, and only a hospital stay will help. Use /surgery.")
+    if whole(patient):
+        raise Refusal(f"{patient.name} needs no treatment. /status shows who does.")
+    orders = medics.orders_for(game, patient, action)
+    _require_level(game, orders, NUMBERS.treatment_level, "Treatment")
+    if not medics.has_kit(game, orders, "medical"):
+        raise Refusal(
+            f"Treatment needs a medical kit, and {game.ref(orders.medic).name} has none at hand. "
+            "Give kit:medical for a borrowed one, a sick bay or an ambulance.",
+            remedy=("A kit is at hand", {"kit": "medical"}),
+        )
+    ends = game.time(patient) + NUMBERS.treatment_minutes * MINUTE
+    return Attempt(
+        lambda: care.begin_procedure(game, patient, Procedure(task="treatment", medic=orders.medic, ends=ends))
+    )
+
+
+def _admit(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
+    course = patient.course
+    if course is None:
+        raise Refusal(f"A hospital stay is for the seriously wounded, and {patient.name} is not. Use /treat or /rest.")
+    require_out_of_care(patient)
+    orders = medics.orders_for(game, patient, action)
+    if orders.medic.id == patient.id:
+        raise medics.unqualified(game, "A hospital stay needs someone else in charge of it.")
+    _require_level(game, orders, NUMBERS.hospital_level, "A hospital stay")
+
+    def begin() -> None:
+        rolls = []
+        if course.days is None:
+            rolls.append(game.throw(dice(NUMBERS.hospital_dice), "Days"))
+            course.days = rolls[0].total
+        care.begin_care(game, patient, orders)
+        game.tell("admitted", patient, *rolls, by=orders.medic, days=course.days - course.served)
+
+    return Attempt(begin)
+
+
+def _require_level(game: Game[Traveller], orders: Orders, least: int, what: str) -> None:
+    if (medics.skill(game, orders.medic) or 0) < least:
+        name = game.ref(orders.medic).name
+        raise medics.unqualified(game, f"{what} needs Medical-{least} or better. {name} does not have it.")

@@ -1,0 +1,147 @@
+"""Taking a wound: groups of hits, first blood, and the kindest placement."""
+
+from bot.engine import care
+from bot.engine.actions import Injure
+from bot.engine.calendar import HOUR, MINUTE
+from bot.engine.classic.character import NUMBERS, PHYSICAL, Course, Traveller, readout
+from bot.engine.dice import Hit, Roll
+from bot.engine.game import Game
+from bot.engine.notation import dice
+from bot.engine.refusal import Refusal
+from bot.engine.ruleset import MOST_PLACEMENTS, Placement
+from bot.engine.text import counted
+
+# STR, DEX and END, in that order.
+Scores = tuple[int, ...]
+
+
+def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure) -> None:
+    groups = _groups(hit)
+    places = _places(game, action.to, len(groups)) if action.to else None
+    if not any(groups):
+        game.tell("unharmed", victim, *hit.rolls)
+        return
+    care.interrupt(game, victim)
+    before = tuple(victim.physical.values())
+    picks: list[Roll] = []
+    choice = False
+    if places:
+        method, after = "placed as told", _land_all(before, groups, places)
+    elif game.scene.first_blood and not victim.blooded:
+        method, after = "first blood, placed at random", _first_blood(game, before, groups, picks)
+    else:
+        outcomes = _outcomes(before, groups)
+        method, after, choice = "placed the kindest way", max(outcomes, key=_kindness), len(outcomes) > 1
+    victim.functioning = victim.functioning or victim.physical
+    victim.scores |= dict(zip(PHYSICAL, after, strict=True))
+    victim.blooded = True
+    fall(game, victim)
+    landed = " + ".join(str(group) for group in groups if group)
+    event = game.tell("wound", victim, *hit.rolls, *picks, damage=sum(groups), working=f"{landed}: {method}")
+    if choice:
+        event.facts["again"] = hit.written
+    if not victim.zeros:
+        event.facts["upp"] = readout(victim)["UPP"]
+
+
+def fall(game: Game[Traveller], victim: Traveller) -> None:
+    """What follows from the number of characteristics at 0. Rest and any hospital course start afresh."""
+    victim.lost, victim.days_rested, victim.wakes = {}, 0, None
+    if victim.course or victim.zeros == 2:
+        victim.course = Course()
+    if victim.zeros == 3:
+        care.die(game, victim)
+    elif victim.zeros:
+        out = NUMBERS.minutes_out * MINUTE if victim.zeros == 1 else NUMBERS.hours_out * HOUR
+        victim.wakes = game.time(victim) + out
+
+
+def placements(
+    game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure, settled: tuple[str, ...]
+) -> list[Placement]:
+    groups = _groups(hit)
+    done = len(settled)
+    start = _land_all(tuple(victim.physical.values()), groups[:done], [PHYSICAL.index(name) for name in settled])
+    outcomes = _outcomes(start, groups[done:])
+    if len(outcomes) > MOST_PLACEMENTS:
+        return [Placement((*settled, name), None, groups[done]) for name in PHYSICAL]
+    return [
+        Placement((*settled, *(PHYSICAL[at] for at in outcomes[after])), dict(zip(PHYSICAL, after, strict=True)))
+        for after in sorted(outcomes, key=_kindness, reverse=True)
+    ]
+
+
+def _groups(hit: Hit) -> list[int]:
+    """A plus is one more group. A minus comes off the dice, last die first."""
+    groups = list(hit.groups)
+    if hit.flat > 0:
+        return [*groups, hit.flat]
+    owed = -hit.flat
+    for position in reversed(range(len(groups))):
+        taken = min(owed, groups[position])
+        groups[position] -= taken
+        owed -= taken
+    return groups
+
+
+def _places(game: Game[Traveller], typed: str, count: int) -> list[int]:
+    words = typed.replace(",", " ").replace(";", " ").split()
+    places = [PHYSICAL.index(game.book.score_among(word, PHYSICAL, "to")) for word in words]
+    if len(places) not in (1, count):
+        raise Refusal(
+            f"The damage has {counted(count, 'group')} (each die, and any plus), but to names {len(places)}. "
+            "Name one characteristic for all of it, or one for each group."
+        )
+    return places * count if len(places) == 1 else places
+
+
+def _land(scores: Scores, group: int, place: int) -> Scores:
+    """What a characteristic can't absorb goes to the highest remaining one."""
+    after = list(scores)
+    while group and any(after):
+        taken = min(group, after[place])
+        after[place] -= taken
+        group -= taken
+        place = after.index(max(after))
+    return tuple(after)
+
+
+def _land_all(scores: Scores, groups: list[int], places: list[int]) -> Scores:
+    for group, place in zip(groups, places, strict=True):
+        scores = _land(scores, group, place)
+    return scores
+
+
+def _outcomes(scores: Scores, groups: list[int]) -> dict[Scores, tuple[int, ...]]:
+    """Every result the groups can have, each with one way to it."""
+    ways: dict[Scores, tuple[int, ...]] = {scores: ()}
+    for group in groups:
+        ways = {_land(now, group, place): (*way, place) for now, way in ways.items() for place in (2, 1, 0)}
+    return ways
+
+
+def _kindness(scores: Scores) -> tuple[int, ...]:
+    lowest, middle, _ = sorted(scores)
+    return (-scores.count(0), lowest, middle, *scores)
+
+
+def _first_blood(game: Game[Traveller], scores: Scores, groups: list[int], picks: list[Roll]) -> Scores:
+    after = list(scores)
+
+    def pick() -> int:
+        standing = [place for place, score in enumerate(after) if score]
+        if len(standing) == 1:
+            return standing[0]
+        picks.append(game.throw(dice(1, len(standing)), ""))
+        place = standing[picks[-1].total - 1]
+        picks[-1].purpose = f"Picks {PHYSICAL[place]}"
+        return place
+
+    first = pick()
+    for group in groups:
+        while group and any(after):
+            place = first if after[first] else pick()
+            taken = min(group, after[place])
+            after[place] -= taken
+            group -= taken
+    return tuple(after)

@@ -1,0 +1,1 @@
+"""What each command does under every rule set."""

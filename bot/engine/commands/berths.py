@@ -1,0 +1,94 @@
+"""/berth: freezing, waking and reanimation."""
+
+from bot.engine import care, medics, names, sheet, statline
+from bot.engine.actions import BerthEnter, BerthReanimate, BerthWake
+from bot.engine.calendar import span
+from bot.engine.clock import BERTH_WINDOW
+from bot.engine.game import Game
+from bot.engine.refusal import Refusal
+from bot.engine.state import C, Orders
+from bot.engine.text import fold
+
+REANIMATION_TL = 13
+
+
+def enter(game: Game[C], action: BerthEnter) -> None:
+    sleeper = names.find(game, action.who)
+    if sleeper.frozen is not None:
+        raise Refusal(f"{sleeper.name} is frozen already. /berth wake thaws them.")
+    care.cancel_procedure(game, sleeper)
+    care.end_care(game, sleeper)
+    sleeper.frozen = game.time(sleeper)
+    if sleeper.died is None:
+        game.tell("frozen", sleeper)
+    else:
+        delay = sleeper.frozen - sleeper.died
+        game.tell("frozen in time" if delay <= BERTH_WINDOW else "frozen late", sleeper, length=delay)
+    care.follow_up(game, sleeper)
+
+
+def wake(game: Game[C], action: BerthWake) -> None:
+    sleeper = names.find(game, action.who)
+    if sleeper.frozen is None:
+        raise Refusal(f"{sleeper.name} is not in a low berth. /berth enter puts them in one.")
+    medic = medics.named(game, action)
+    if medic is None and (action.take or action.specialty):
+        raise Refusal("take and specialty are for a medic's check. Name a medic or doctor.")
+    _unfreeze(game, sleeper)
+    if sleeper.dead:
+        game.tell("taken out", sleeper)
+        return
+    orders = Orders(medic=medic, dm=action.dm, take=action.take, specialty=action.specialty) if medic else None
+    rolls = game.rules.thaw(game, sleeper, orders, action.dm)
+    if not rolls[-1].success:
+        care.die(game, sleeper)
+    game.tell("thawed" if rolls[-1].success else "died thawing", sleeper, *rolls, by=medic)
+
+
+def reanimate(game: Game[C], action: BerthReanimate) -> None:
+    body = names.find(game, action.who)
+    if body.died is None or body.frozen is None:
+        raise Refusal(f"Reanimation is for the dead in a low berth, and {body.name} is not. See /help topic:death.")
+    if action.tl < REANIMATION_TL:
+        raise Refusal(f"Reanimation needs a world of tech level {REANIMATION_TL} or more.")
+    late = body.frozen - body.died - BERTH_WINDOW
+    if late > 0 and action.loss is None:
+        raise Refusal(
+            f"{body.name} was frozen {span(late)} too late. Say what it cost: "
+            'loss:none, or such as loss:"INT 2, EDU 1, Pilot 1".'
+        )
+    if late <= 0 and action.loss is not None:
+        raise Refusal(f"{body.name} was frozen in time, and comes back unimpaired. Leave loss out.")
+    losses = _lose(game, body, action.loss) if action.loss and fold(action.loss) != "none" else []
+    _unfreeze(game, body)
+    game.rules.reanimate(game, body)
+    body.died = None
+    game.tell("reanimated", body, tl=action.tl, loss=", ".join(losses) or "nothing")
+
+
+def _unfreeze(game: Game[C], sleeper: C) -> None:
+    sleeper.slept = game.scene.now - game.time(sleeper)
+    sleeper.frozen = None
+
+
+def _lose(game: Game[C], body: C, typed: str) -> list[str]:
+    """Take scores and skills off the sheet for good. Scores stop at 1, and skills at 0."""
+    line = statline.read(game.book, typed, editing=True)
+    if line.notes or line.gear or line.feats or line.removed or not set(line.scores) <= set(game.book.tracked):
+        raise Refusal(f"I can't read “{typed}” as a loss. Give none, or such as INT 2, EDU 1, Pilot 1.")
+    losses, shift = [], {}
+    for name, points in line.scores.items():
+        full = body.sheet.scores[name]
+        body.sheet.scores[name] = max(min(full, 1), full - abs(points))
+        shift[name] = body.sheet.scores[name] - full
+        losses.append(f"{name} {full} → {body.sheet.scores[name]}")
+    floor = {name: min(body.scores[name], 1) for name in shift}
+    game.rules.rebase(game, body, shift)
+    body.scores |= {name: max(least, body.scores[name]) for name, least in floor.items()}
+    for typed_skill, points in line.skills.items():
+        name, level = sheet.skill(game.book, body.sheet, typed_skill)
+        if level is None:
+            raise Refusal(f"{body.name} has no {name} to lose. /status shows the sheet.")
+        body.sheet.skills[name] = max(0, level - points)
+        losses.append(f"{name} {level} → {body.sheet.skills[name]}")
+    return losses

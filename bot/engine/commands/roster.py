@@ -1,0 +1,191 @@
+"""/character, and the settings that belong to the game."""
+
+import re
+from dataclasses import dataclass, field
+
+from pydantic import InstanceOf
+
+from bot.engine import care, limits, names, sheet, statline
+from bot.engine.actions import (
+    CampaignSettings,
+    CharacterAdd,
+    CharacterAdjust,
+    CharacterEdit,
+    CharacterRetire,
+    CharacterUse,
+)
+from bot.engine.game import Game
+from bot.engine.options import Action
+from bot.engine.refusal import Refusal
+from bot.engine.state import C, Member, Sheet
+from bot.engine.statline import StatLine
+from bot.engine.text import fold, listing, shorten, squeeze, straighten
+
+_VALUE = re.compile(r"([^\W\d]+)(\s*[:=]?\s*)([+-]?\d{1,7})")
+
+
+@dataclass
+class Recruit:
+    """A character read from a file. `place` is its row or line there."""
+
+    name: str
+    line: StatLine
+    place: str = ""
+    damage: dict[str, int] = field(default_factory=dict)
+    npc: bool = False
+    left_out: list[str] = field(default_factory=list)
+
+
+class Recruits(Action):
+    """/character import, once its file has been read."""
+
+    command = "character import"
+    slow = True
+    recruits: tuple[InstanceOf[Recruit], ...]
+    player: Member | None = None
+    npc: bool = False
+
+
+def change_settings(game: Game[C], action: CampaignSettings) -> None:
+    for name, value in action.given.items():
+        if name == "log":
+            game.tell("setting", setting=name, value=value.name)
+        else:
+            setattr(game.scene, name, squeeze(value) if isinstance(value, str) else value)
+            game.tell("setting", setting=name, value={True: "on", False: "off"}.get(value, value))
+
+
+def add(game: Game[C], action: CharacterAdd) -> None:
+    if action.count and action.given.get("npc") is False:
+        raise Refusal("count makes NPCs. Leave out count, or npc:false.")
+    owner = _owner(game, action.player, npc=action.npc or bool(action.count))
+    written = game.rules.write_sheet(game.book, None, statline.read(game.book, action.stats, whole=True))
+    numbered = [f"{action.name} {number + 1}" for number in range(action.count or 0)]
+    for name in numbered or [action.name]:
+        _tell_added(game, _join(game, name, written, owner))
+
+
+def recruit(game: Game[C], action: Recruits) -> None:
+    for one in action.recruits:
+        try:
+            npc = action.npc or (one.npc and action.player is None)
+            if npc and not game.actor.referee:
+                raise Refusal("It is an NPC, and only a referee can add those.")
+            written = game.rules.write_sheet(game.book, None, one.line)
+            character = _join(game, one.name, written, _owner(game, action.player, npc=npc))
+        except Refusal as refusal:
+            where = f"{one.place}, " if one.place else ""
+            raise Refusal(f"{where}{shorten(one.name, limits.NAME)}: {refusal} Nobody was added.") from None
+        if wounded := {name: max(0, character.scores[name] - lost) for name, lost in one.damage.items() if lost}:
+            game.rules.correct(game, character, wounded)
+        _tell_added(game, character, left_out=shorten(", ".join(one.left_out), 2 * limits.TEXT))
+
+
+def edit(game: Game[C], action: CharacterEdit) -> None:
+    character = names.find(game, action.who, show=False)
+    names.require_control(game, character)
+    if not (action.stats or action.name or action.player):
+        raise Refusal("Say what to change: stats, name or player.")
+    changes = []
+    if action.name:
+        changes.append(f"{character.name} → {squeeze(action.name)}")
+        character.name = names.free_name(game, action.name, character.id)
+    if action.player:
+        changes.append(f"player {character.owner.name if character.owner else 'none'} → {action.player.name}")
+        character.owner, character.chosen = action.player, False
+    if action.stats:
+        old = character.sheet
+        character.sheet = game.rules.write_sheet(game.book, old, statline.read(game.book, action.stats, editing=True))
+        shift = {name: character.sheet.scores[name] - old.scores[name] for name in character.scores}
+        game.rules.rebase(game, character, {name: points for name, points in shift.items() if points})
+        changes += _differences(old, character.sheet)
+    game.quiet |= character.npc
+    game.tell("edited", character, edits="; ".join(changes) or "nothing changed")
+    care.follow_up(game, character)
+
+
+def adjust(game: Game[C], action: CharacterAdjust) -> None:
+    for character in names.find_several(game, action.who, show=False):
+        game.quiet |= character.npc
+        if fold(action.stats) == "dead":
+            care.die(game, character)
+        else:
+            was_dead = character.dead
+            game.rules.correct(game, character, _present_values(game, character, action.stats))
+            if was_dead and not character.dead:
+                care.cancel_procedure(game, character)
+        game.tell("adjusted", character)
+        care.follow_up(game, character)
+
+
+def use(game: Game[C], action: CharacterUse) -> None:
+    character = names.find(game, action.who, show=False)
+    if not names.owns(game, character):
+        raise Refusal(f"{character.name} is not your character. A referee can hand one over with /character edit.")
+    for other in [other for other in game.peek() if other.chosen and names.owns(game, other)]:
+        game.get(other.id).chosen = False
+    character.chosen = True
+    game.tell("chosen", character, member=game.actor.speaker.name)
+
+
+def retire(game: Game[C], action: CharacterRetire) -> None:
+    for character in names.find_several(game, action.who, show=False):
+        names.require_control(game, character)
+        game.quiet |= not character.known
+        care.release(game, character)
+        care.cancel_procedure(game, character)
+        care.end_care(game, character)
+        game.tell("retired", character, fate=action.fate or "")
+        game.remove(character)
+
+
+def _owner(game: Game[C], player: Member | None, *, npc: bool) -> Member | None:
+    if npc and player:
+        raise Refusal("An NPC has no player. Give player or npc, not both.")
+    return None if npc else player or game.actor.speaker
+
+
+def _join(game: Game[C], name: str, written: Sheet, owner: Member | None) -> C:
+    if len(game.campaign.characters) >= limits.CHARACTERS:
+        raise Refusal(f"A campaign holds at most {limits.CHARACTERS} characters. /character retire makes room.")
+    game.added += 1
+    game.quiet |= owner is None
+    scores = {score: written.scores[score] for score in game.book.tracked}
+    name = names.free_name(game, name)
+    return game.add(game.rules.CHARACTER(id=game.added, name=name, owner=owner, sheet=written, scores=scores))
+
+
+def _tell_added(game: Game[C], character: C, left_out: str = "") -> None:
+    read = {heading: ", ".join(items) for heading, items in sheet.parts(game.book, character.sheet).items()}
+    read |= {"player": character.owner.name if character.owner else "", "left_out": left_out}
+    game.tell("added", character).facts = {heading: text for heading, text in read.items() if text}
+
+
+def _differences(old: Sheet, new: Sheet) -> list[str]:
+    before, after = old.scores | old.skills | old.gear, new.scores | new.skills | new.gear
+    found = [
+        f"{name} {before.get(name, 'none')} → {after.get(name, 'none')}"
+        for name in before | after
+        if before.get(name) != after.get(name)
+    ]
+    for label, these, those in (("gains", new, old), ("loses", old, new)):
+        found += [
+            f"{label} {item}" for item in (*these.feats, *these.notes) if item not in (*those.feats, *those.notes)
+        ]
+    return found
+
+
+def _present_values(game: Game[C], character: C, typed: str) -> dict[str, int]:
+    if fold(typed) == "full":
+        return {name: character.sheet.scores[name] for name in character.scores}
+    text = straighten(typed)
+    if not _VALUE.search(text) or _VALUE.sub("", text).strip(" ,;."):
+        raise Refusal(f"I can't read “{typed}”. Give full, dead, or values for {listing(character.scores)}.")
+    values = {}
+    for word, gap, number in _VALUE.findall(text):
+        name = game.book.score_among(word, game.book.tracked, "stats")
+        least, full = game.book.scores[name].floor, character.sheet.scores[name]
+        values[name] = int(number) if gap or least < 0 else abs(int(number))
+        if not least <= values[name] <= full:
+            raise Refusal(f"{character.name}'s {name} runs from {least} to {full}. /character edit changes the sheet.")
+    return values

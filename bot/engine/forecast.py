@@ -1,0 +1,187 @@
+"""When a patient will be fit again, found by playing the real rules forward many times."""
+
+from bisect import bisect_right
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+from operator import itemgetter
+from random import Random
+from typing import Any
+
+from bot.engine import care, clock, medics, names
+from bot.engine.actions import OddsTreat
+from bot.engine.calendar import DAY, YEAR
+from bot.engine.commands import treatment
+from bot.engine.dice import Dice
+from bot.engine.game import Actor, Game
+from bot.engine.odds import odds
+from bot.engine.refusal import Refusal
+from bot.engine.registry import open_game
+from bot.engine.state import Campaign, Character
+
+HORIZON = 2 * YEAR
+MOST_PATIENTS = 6
+_MOST_TRIALS = 200
+_LEAST_TRIALS = 5
+# Clock steps for a whole forecast, so that its cost does not grow with the party or the wounds.
+_STEPS = 6000
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One possible future: the patient's points over time, and how long they took to be whole."""
+
+    points: tuple[tuple[int, int], ...]
+    fit: int | None
+    died: bool
+    # Whether nothing more would ever happen.
+    stalled: bool
+
+    @property
+    def worsened(self) -> bool:
+        return min(points for _, points in self.points) < self.points[0][1]
+
+    @property
+    def last_change(self) -> int:
+        return max((time for (_, before), (time, after) in pairwise(self.points) if before != after), default=0)
+
+    def points_at(self, elapsed: int) -> int:
+        return self.points[bisect_right(self.points, elapsed, key=itemgetter(0)) - 1][1]
+
+
+@dataclass(frozen=True)
+class Route:
+    """`kind` is rest, medic or hospital. One trial is certain: no dice were rolled."""
+
+    kind: str
+    medic: str
+    trials: tuple[Trial, ...]
+
+    def fit_by(self, share: float) -> int | None:
+        """The time within which this share of the trials that end well did so."""
+        times = sorted(trial.fit for trial in self.trials if trial.fit is not None)
+        return times[round(share * (len(times) - 1))] if times else None
+
+
+@dataclass(frozen=True)
+class Prognosis:
+    name: str
+    full: int
+    routes: tuple[Route, ...]
+
+
+def ailing(game: Game[Any], character: Character) -> bool:
+    if character.dead or character.frozen is not None:
+        return False
+    return bool(character.afflictions) or not game.rules.whole(character)
+
+
+def forecast(game: Game[Any], patients: list[Character]) -> list[Prognosis]:
+    found = []
+    for patient in patients:
+        helpers: dict[str, dict[str, Any]] = {"rest": {}}
+        medic = _party_medic(game, patient)
+        if medic:
+            helpers["medic"] = {"medic": names.by_id(medic.id)}
+        helpers["hospital"] = {"doctor": game.book.hospital_doctor}
+        start = _ward(game, patient, medic)
+        budget = _STEPS // (len(patients) * len(helpers))
+        routes = [
+            Route(kind, medic.name if medic and kind == "medic" else "", trials)
+            for kind, helper in helpers.items()
+            if (trials := _trials(start, game.actor, patient.id, helper, budget))
+        ]
+        full = sum(patient.sheet.scores[name] for name in game.book.bars)
+        found.append(Prognosis(patient.name, full, tuple(routes)))
+    return found
+
+
+def _party_medic(game: Game[Any], patient: Character) -> Character | None:
+    """The best trained player character. One who is busy now will be free later."""
+    skill = game.book.medical
+    able = [other for other in game.peek() if not other.npc and other.id != patient.id and game.conscious(other)]
+    trained: list[Character] = [other for other in able if skill in other.sheet.skills]
+    return max(trained, key=lambda other: other.sheet.skills[skill], default=None)
+
+
+def _ward(game: Game[Any], patient: Character, medic: Character | None) -> Campaign[Any]:
+    """The campaign cut down to the patient and those who treat them."""
+    wanted = {patient.id, medic.id if medic else None, *(carer.id for carer in patient.medics)}
+    wanted |= {affliction.orders.medic.id for affliction in patient.afflictions if affliction.orders}
+    characters = {other.id: other.model_copy(deep=True) for other in game.peek() if other.id in wanted}
+    if not game.actor.sees_all:
+        for other in characters.values():
+            other.afflictions = [affliction for affliction in other.afflictions if not affliction.secret]
+    return Campaign(game.scene, characters, game.added)
+
+
+def _trials(start: Campaign[Any], actor: Actor, patient: int, helper: dict[str, Any], budget: int) -> tuple[Trial, ...]:
+    """No trials if the helper could never do anything for this patient."""
+    dice = Dice(Random(0))
+    trials: list[Trial] = []
+    helped = False
+    while len(trials) < _MOST_TRIALS and (budget > 0 or len(trials) < _LEAST_TRIALS):
+        future = _Future(open_game(start, Actor(actor.member, referee=True), dice), patient, helper)
+        trials.append(future.play())
+        budget -= future.steps
+        helped |= future.helped
+        if not dice.rolled:
+            break
+    return tuple(trials) if helped or not helper else ()
+
+
+class _Future:
+    def __init__(self, game: Game[Any], patient: int, helper: dict[str, Any]) -> None:
+        self.game = game
+        self.patient: Character = game.get(patient)
+        self.helper = helper
+        self.helped = bool(self.patient.care or self.patient.procedure)
+        self.steps = 2
+
+    def play(self) -> Trial:
+        game, patient = self.game, self.patient
+        began = visit = game.scene.now
+        points = [(0, self._points())]
+        clock.close_fight(game)
+        if not self.helper:
+            care.end_care(game, patient)
+        game.resting = frozenset({patient.id})
+        while ailing(game, patient) and game.scene.now - began < HORIZON:
+            if self.helper and (game.scene.now >= visit or clock.dying(game, patient)) and not patient.procedure:
+                self._visit()
+                visit = game.scene.now + (0 if patient.procedure else DAY)
+            points.append((game.scene.now - began, self._points()))
+            due = [timer.at for timer in clock.timers(game, patient) if not timer.idle]
+            if self.helper and not patient.procedure and (due or self._medic_is_busy()):
+                due.append(visit)
+            if not (due and ailing(game, patient)):
+                break
+            clock.advance(game, max(min(due), game.scene.now + 1), careful=False)
+            game.events.clear()
+            self.steps += 1
+        points.append((game.scene.now - began, self._points()))
+        fit = None if patient.dead or ailing(game, patient) else game.scene.now - began
+        return Trial(tuple(points), fit, patient.dead, stalled=game.scene.now - began < HORIZON)
+
+    def _points(self) -> int:
+        return 0 if self.patient.dead else sum(max(0, self.patient.scores[name]) for name in self.game.book.bars)
+
+    def _medic_is_busy(self) -> bool:
+        others = [other for other in self.game.peek() if other is not self.patient]
+        return any(not medics.can_treat(self.game, other) and clock.timers(self.game, other) for other in others)
+
+    def _visit(self) -> None:
+        """Try each remedy once, but not one that is likelier to fail than succeed and can do harm."""
+        game, tried = self.game, set()
+        while task := next((task for task in game.rules.remedies(game, self.patient) if task not in tried), None):
+            tried.add(task)
+            self.steps += 1
+            with suppress(Refusal):
+                action = OddsTreat(who=names.by_id(self.patient.id), task=task, **self.helper)
+                _, _, attempt = treatment.prepare(game, action)
+                if not (attempt.risky and attempt.check and odds(attempt.check).success < 0.5):
+                    attempt.begin()
+                    care.follow_up(game, self.patient)
+                    self.helped = True
+            if self.patient.dead:
+                break

@@ -1,0 +1,161 @@
+"""The working copy of a campaign that one action changes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Generic
+
+from bot.engine import dice
+from bot.engine.books import BOOKS
+from bot.engine.dice import Check, Dice, Roll
+from bot.engine.events import Event, Ref
+from bot.engine.notation import Pool
+from bot.engine.ruleset import RuleSet
+from bot.engine.state import C, Campaign, Fact, Medic, Member
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Who acts. With an `asker`, a referee lends their authority to that player's command."""
+
+    member: Member
+    referee: bool
+    asker: Member | None = None
+
+    @property
+    def speaker(self) -> Member:
+        return self.asker or self.member
+
+    @property
+    def sees_all(self) -> bool:
+        return self.referee and self.asker is None
+
+
+class Game(Generic[C]):
+    """Characters are copied as they are fetched with `get`, so an action costs only what it touches."""
+
+    def __init__(self, campaign: Campaign[C], rules: RuleSet[C], actor: Actor, source: Dice) -> None:
+        self.scene = campaign.scene.model_copy()
+        self.added = campaign.added
+        self.book = BOOKS[self.scene.rules]
+        self.rules = rules
+        self.actor = actor
+        self.dice = source
+        self.events: list[Event] = []
+        # Those fetched since the clock last planned, whose timers may have moved.
+        self.stirred: set[int] = set()
+        # Those at rest for this advance only.
+        self.resting: frozenset[int] = frozenset()
+        self.ticking = False
+        # A secret action shows no NPC to the players. A quiet one is answered privately.
+        self.secret = False
+        self.quiet = False
+        self.named_npc = False
+        self._characters = dict(campaign.characters)
+        self._told: dict[int, tuple[dict[str, int], list[str]]] = {}
+        self._patients: dict[int | None, list[int]] | None = None
+
+    @property
+    def campaign(self) -> Campaign[C]:
+        return Campaign(self.scene, self._characters, self.added)
+
+    def peek(self) -> Iterator[C]:
+        """Everyone, to read and never to change."""
+        return iter(self._characters.values())
+
+    def look(self, identity: int | None) -> C | None:
+        """One character, to read and never to change."""
+        return None if identity is None else self._characters.get(identity)
+
+    def get(self, identity: int) -> C:
+        self.stirred.add(identity)
+        character = self._characters[identity]
+        if identity not in self._told:
+            character = self._characters[identity] = character.model_validate(character.model_dump())
+            self._told[identity] = (dict(character.scores), self.conditions(character))
+        return character
+
+    def everyone(self) -> list[C]:
+        return [self.get(identity) for identity in self._characters]
+
+    def add(self, character: C) -> C:
+        self._characters[character.id] = character
+        return self.get(character.id)
+
+    def remove(self, character: C) -> None:
+        del self._characters[character.id]
+        self.stirred.discard(character.id)
+
+    def time(self, character: C) -> int:
+        """The character's own time, which stands still in a low berth."""
+        return self.scene.now - character.slept if character.frozen is None else character.frozen
+
+    def conditions(self, character: C) -> list[str]:
+        if character.dead:
+            words = ["dead"]
+        else:
+            words = [*self.rules.conditions(character), *character.marks]
+            words += (affliction.condition for affliction in character.afflictions)
+            if character.care:
+                words.append("in-care")
+        if character.frozen is not None:
+            words.append("frozen")
+        if character.procedure:
+            words.append("in-procedure")
+        return list(dict.fromkeys(words))
+
+    def conscious(self, character: C) -> bool:
+        return not (character.dead or character.frozen is not None or "unconscious" in self.rules.conditions(character))
+
+    def patients(self, medic: C) -> list[C]:
+        """Those in this medic's care or procedure, to read and never to change."""
+        if self._patients is None:
+            self._patients = {}
+            for other in self._characters.values():
+                if other.procedure or other.care:
+                    for identity in {carer.id for carer in other.medics}:
+                        self._patients.setdefault(identity, []).append(other.id)
+        return [self._characters[identity] for identity in self._patients.get(medic.id, ())]
+
+    def reassign(self, medic: Medic) -> None:
+        """Note that a medic has taken a patient or lost one."""
+        self._patients = None
+        if medic.id in self._characters:
+            self.get(medic.id)
+
+    def ref(self, medic: Medic) -> Ref:
+        character = self.look(medic.id)
+        return Ref.to(character) if character else Ref(name=medic.title)
+
+    def roll(self, check: Check) -> Roll:
+        return dice.roll(check, self.dice)
+
+    def throw(self, pool: Pool, purpose: str) -> Roll:
+        return self.roll(Check(pool, purpose=purpose))
+
+    def tell(self, kind: str, who: C | None = None, *rolls: Roll, by: Medic | None = None, **facts: Fact) -> Event:
+        """Record an event, with whatever has changed in `who` since their last one."""
+        event = Event(
+            kind=kind,
+            at=self.scene.now,
+            who=who and Ref.to(who),
+            by=by and self.ref(by),
+            rolls=rolls,
+            facts=facts,
+            timed=self.ticking,
+        )
+        if who:
+            after = (dict(who.scores), self.conditions(who))
+            note_changes(event, self._told[who.id], after)
+            self._told[who.id] = after
+        self.events.append(event)
+        return event
+
+
+def note_changes(
+    event: Event, before: tuple[dict[str, int], list[str]], after: tuple[dict[str, int], list[str]]
+) -> None:
+    """Each of `before` and `after` is a character's scores and conditions."""
+    if before != after:
+        event.changes = {name: (old, after[0][name]) for name, old in before[0].items() if old != after[0][name]}
+        event.gained = tuple(word for word in after[1] if word not in before[1])
+        event.lost = tuple(word for word in before[1] if word not in after[1])

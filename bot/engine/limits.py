@@ -1,0 +1,27 @@
+"""Every stated limit. docs/running.md lists them."""
+
+MIB = 1024 * 1024
+
+CHARACTERS = 500
+NAME = 60
+TEXT = 200
+STATS = 1000
+SHEET_ITEMS = 100
+CONDITIONS = 20
+AFFLICTIONS = 10
+REFEREES = 25
+
+DICE = 100
+SIDES = 1000
+NUMBER = 1_000_000
+MODIFIER = 1000
+
+YEARS = 10
+ROUNDS = 1000
+# A disease that never ends would otherwise roll for as long as it was asked to.
+CLOCK_STEPS = 40_000
+
+SHEET_FILE = 2 * MIB
+EXPORT_FILE = 10 * MIB
+EXPORT_UNPACKED = 64 * MIB
+COMMANDS_A_MINUTE = 600

@@ -1,0 +1,152 @@
+"""Dice, targets and damage as people type them. The whole text parses, or nothing is rolled."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bot.engine import limits
+from bot.engine.refusal import Refusal
+from bot.engine.text import fold
+
+
+@dataclass(frozen=True)
+class Term:
+    """Dice of one size. `keep` of them count, the highest unless `lowest`."""
+
+    label: str
+    count: int
+    sides: int
+    keep: int
+    lowest: bool = False
+    times: int = 1
+    sign: int = 1
+    tens: bool = False
+
+
+@dataclass(frozen=True)
+class Pool:
+    terms: tuple[Term, ...]
+    flat: int = 0
+
+
+@dataclass(frozen=True)
+class Target:
+    number: int
+    under: bool = False
+
+
+@dataclass(frozen=True)
+class Damage:
+    """Dice still to roll, or faces that were rolled at the table."""
+
+    pool: Pool
+    faces: tuple[int, ...] = ()
+
+
+_TERM = re.compile(
+    r" ?(?P<signs>(?:[+-] ?){0,2})(?:"
+    r"(?:(?P<word>boon|bane|flux|1?d66(?!\d))"
+    r"|(?P<count>\d+)? ?d(?P<sides>\d+|%)?(?: ?k(?P<end>[hl])?(?P<keep>\d+))?)"
+    r"(?: ?[x×*] ?(?P<times>\d+))?"
+    r"|(?P<number>\d+))",
+    re.ASCII,
+)
+_TARGET = re.compile(r"(\d+) ?([+-]?)", re.ASCII)
+_TRAILING_TARGET = re.compile(r"(.*[^-+x×* ]) (\d+ ?[+-]?)", re.ASCII)
+_FACES = re.compile(r"(\d+ ?[,;](?: ?\d+ ?[,;])*(?: ?\d+)?|\d+(?: \d+)+)( ?[+-] ?\d+)?", re.ASCII)
+
+
+def dice(count: int, sides: int = 6) -> Pool:
+    """Dice that a rule calls for. Traveller writes six-sided dice as `2D`."""
+    label = f"{count}D" if sides == 6 else f"{count if count > 1 else ''}d{sides}"
+    return Pool((Term(label, count, sides, count),))
+
+
+@lru_cache(maxsize=256)
+def parse_pool(text: str) -> Pool:
+    typed = _within_length(text)
+    terms: list[Term] = []
+    flat = position = 0
+    while position < len(typed) or not typed:
+        found = _TERM.match(typed, position)
+        if not found or (position and not found["signs"]):
+            raise Refusal(f"I can't read “{text}” as dice. Try 2D, 3D-2, d20+7, 3d6kh2, D66, flux, boon or bane.")
+        sign = -1 if found["signs"].count("-") % 2 else 1
+        if found["number"]:
+            flat += sign * _number(found["number"])
+        else:
+            terms += _terms(found, sign)
+        position = found.end()
+    _within_count(sum(term.count for term in terms))
+    return Pool(tuple(terms), flat)
+
+
+def parse_target(text: str) -> Target:
+    found = _TARGET.fullmatch(_within_length(text))
+    if not found:
+        raise Refusal(f"I can't read “{text}” as a target. Use 8+ for 8 or more, or 6- for 6 or less.")
+    return Target(_number(found[1]), under=found[2] == "-")
+
+
+def parse_throw(text: str, target_text: str | None = None) -> tuple[Pool, Target | None]:
+    """Dice with a target after them, in an option of its own, or nowhere."""
+    target = None if target_text is None else parse_target(target_text)
+    if found := _TRAILING_TARGET.fullmatch(_within_length(text)):
+        text, inline = found[1], parse_target(found[2])
+        if target not in (None, inline):
+            raise Refusal("There are two targets. Give one, after the dice or in target.")
+        target = inline
+    pool = parse_pool(text)
+    if not pool.terms:
+        raise Refusal(f"There are no dice in “{text}”. Try 2D or d20+7.")
+    return pool, target
+
+
+def parse_damage(text: str) -> Damage:
+    found = _FACES.fullmatch(_within_length(text))
+    if not found:
+        return Damage(parse_pool(text))
+    if re.search(r",0\d", found[1]):
+        raise Refusal(f"“{text}” could be one number or several dice. Write a number without commas.")
+    faces = tuple(_number(face) for face in re.findall(r"\d+", found[1]))
+    _within_count(len(faces))
+    return Damage(parse_pool(found[2] or "0"), faces)
+
+
+def _terms(found: re.Match[str], sign: int) -> list[Term]:
+    times = _number(found["times"] or "1")
+    word = found["word"]
+    if word == "flux":
+        return [Term("1D", 1, 6, 1, times=times, sign=side) for side in (sign, -sign)]
+    if word in ("boon", "bane"):
+        return [Term(word, 3, 6, 2, lowest=word == "bane", times=times, sign=sign)]
+    if word:
+        return [Term("D66", 2, 6, 2, times=times, sign=sign, tens=True)]
+    count = _number(found["count"] or "1")
+    sides = 100 if found["sides"] == "%" else _number(found["sides"] or "6")
+    keep = _number(found["keep"]) if found["keep"] else count
+    if not 1 <= sides <= limits.SIDES:
+        raise Refusal(f"A die has from 1 to {limits.SIDES:,} sides.")
+    if not 1 <= keep <= count:
+        raise Refusal("Roll at least one die, and keep from one to as many as you roll: 3d6kh2.")
+    label = f"{found['count'] or ''}d{found['sides']}" if found["sides"] else f"{count}D"
+    if found["keep"]:
+        label += f"k{found['end'] or 'h'}{keep}"
+    return [Term(label, count, sides, keep, lowest=found["end"] == "l", times=times, sign=sign)]
+
+
+def _within_length(text: str) -> str:
+    if len(text) > limits.TEXT:
+        raise Refusal(f"Dice can be at most {limits.TEXT} characters long.")
+    return fold(text)
+
+
+def _within_count(count: int) -> None:
+    if count > limits.DICE:
+        raise Refusal(f"That is {count:,} dice. Roll at most {limits.DICE} at once.")
+
+
+def _number(digits: str) -> int:
+    if int(digits) > limits.NUMBER:
+        raise Refusal(f"Numbers in dice go up to {limits.NUMBER:,}.")
+    return int(digits)

@@ -1,0 +1,19 @@
+"""The rule sets, by the name of their table in `data/rules`."""
+
+from random import Random
+from typing import Any
+
+from bot.engine import cepheus, classic, t20
+from bot.engine.dice import Dice
+from bot.engine.game import Actor, Game
+from bot.engine.ruleset import RuleSet
+from bot.engine.state import Campaign
+
+RULE_SETS: dict[str, RuleSet[Any]] = {"classic": classic, "t20": t20, "cepheus": cepheus, "mongoose": cepheus}
+
+_UNUSED_DICE = Dice(Random(0))
+
+
+def open_game(campaign: Campaign[Any], actor: Actor, dice: Dice = _UNUSED_DICE) -> Game[Any]:
+    """A game that is only looked at needs no dice."""
+    return Game(campaign, RULE_SETS[campaign.scene.rules], actor, dice)

@@ -1,0 +1,75 @@
+"""Writing a stat line onto a sheet, and a sheet out as a line."""
+
+from bot.engine import limits, statline, upp
+from bot.engine.books import Book
+from bot.engine.refusal import Refusal
+from bot.engine.state import Sheet
+from bot.engine.statline import StatLine
+from bot.engine.text import key, listing
+
+
+def write(book: Book, old: Sheet | None, line: StatLine) -> Sheet:
+    """Change only what the line names."""
+    sheet = old.model_copy(deep=True) if old else Sheet(scores={})
+    for item in line.removed:
+        _remove(book, sheet, item)
+    sheet.scores = _scores(book, sheet.scores | line.scores)
+    for name, level in line.skills.items():
+        sheet.skills[next((other for other in sheet.skills if key(other) == key(name)), name)] = level
+    sheet.gear = {name: number for name, number in (sheet.gear | line.gear).items() if number}
+    sheet.feats = tuple(dict.fromkeys((*sheet.feats, *line.feats)))
+    sheet.notes = tuple(dict.fromkeys((*sheet.notes, *line.notes)))
+    if len(sheet.skills) + len(sheet.feats) + len(sheet.notes) > limits.SHEET_ITEMS:
+        raise Refusal(f"A sheet holds at most {limits.SHEET_ITEMS} skills, feats and notes. Leave some out.")
+    if any(len(item) > limits.TEXT for item in (*sheet.skills, *sheet.feats, *sheet.notes)):
+        raise Refusal(f"A skill or note can be at most {limits.TEXT} characters long. Separate them with commas.")
+    return sheet
+
+
+def skill(book: Book, sheet: Sheet, typed: str) -> tuple[str, int | None]:
+    """A skill's name on the sheet, and its level. `Pilot` finds `Pilot (spacecraft)` if that is the only one."""
+    name = statline.skill_name(book, typed)
+    exact = [other for other in sheet.skills if key(other) == key(name)]
+    found = exact or [other for other in sheet.skills if key(other).startswith(f"{key(name)}(")]
+    if len(found) > 1:
+        raise Refusal(f"That could be {listing(found)}. Name one.")
+    return (found[0], sheet.skills[found[0]]) if found else (name, None)
+
+
+def parts(book: Book, sheet: Sheet) -> dict[str, list[str]]:
+    """A sheet's items under their headings, written as they could be typed."""
+    scores = [upp.write(sheet.scores[name] for name in book.upp)] if book.upp else []
+    for name, value in sheet.scores.items():
+        if name not in book.upp and (value or book.scores[name].tracked or name in book.saves):
+            scores.append(f"{name} {value:+}" if name in book.saves else f"{name} {value}")
+    return {
+        "scores": scores,
+        "skills": [f"{name}{'-' if book.upp else ' '}{level}" for name, level in sheet.skills.items()],
+        "feats": list(sheet.feats),
+        "gear": [name if number == 1 else f"{name} x{number}" for name, number in sheet.gear.items()],
+        "notes": list(sheet.notes),
+    }
+
+
+def _scores(book: Book, given: dict[str, int]) -> dict[str, int]:
+    missing = [name for name, score in book.scores.items() if name not in given and score.default is None]
+    if missing:
+        lacking = "the UPP" if tuple(missing) == book.upp else listing(missing, "and")
+        raise Refusal(f"I can't find {lacking}. A {book.short_title} sheet looks like this: {book.example}")
+    scores = {name: given.get(name, score.default or 0) for name, score in book.scores.items()}
+    for name, score in book.scores.items():
+        if not score.least <= scores[name] <= score.most:
+            raise Refusal(f"{name} is {scores[name]}, but it runs from {score.least} to {score.most}.")
+    return scores
+
+
+def _remove(book: Book, sheet: Sheet, item: str) -> None:
+    line = statline.read(book, item)
+    unwanted = {key(name) for name in (item, statline.skill_name(book, item), *line.skills, *line.gear, *line.feats)}
+    before = sheet.model_copy()
+    sheet.skills = {name: level for name, level in sheet.skills.items() if key(name) not in unwanted}
+    sheet.gear = {name: number for name, number in sheet.gear.items() if key(name) not in unwanted}
+    sheet.feats = tuple(feat for feat in sheet.feats if not {key(feat), key(feat.partition("(")[0])} & unwanted)
+    sheet.notes = tuple(note for note in sheet.notes if key(note) not in unwanted)
+    if sheet == before:
+        raise Refusal(f"“{item}” is not on the sheet, so it can't be removed. /status shows the sheet.")

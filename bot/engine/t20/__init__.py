@@ -1,0 +1,21 @@
+"""Traveller T20, with the rewritten T/Medical skill."""
+
+from bot.engine.actions import Afflict
+from bot.engine.ruleset import Commands
+from bot.engine.t20.afflictions import afflict
+from bot.engine.t20.character import Traveller, conditions, readout, remarks, whole
+from bot.engine.t20.checks import check, thaw
+from bot.engine.t20.feats import write_sheet
+from bot.engine.t20.healing import leave_care
+from bot.engine.t20.timeline import tick, timers
+from bot.engine.t20.treatment import attempt, default_task, remedies
+from bot.engine.t20.wounds import close_fight, correct, placements, reanimate, rebase, wound
+
+CHARACTER = Traveller
+COMMANDS: Commands = {Afflict: afflict}
+
+__all__ = [
+    "CHARACTER", "COMMANDS", "attempt", "check", "close_fight", "conditions", "correct", "default_task",
+    "leave_care", "placements", "readout", "reanimate", "rebase", "remarks", "remedies", "thaw", "tick",
+    "timers", "whole", "wound", "write_sheet",
+]  # fmt: skip

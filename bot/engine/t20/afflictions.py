@@ -1,0 +1,99 @@
+"""Poison and disease."""
+
+from bot.engine import care, limits, medics, names
+from bot.engine.actions import Afflict
+from bot.engine.calendar import DAY, MINUTE, parse_duration
+from bot.engine.commands.wounds import require_exposed
+from bot.engine.dice import Modifier, Roll, roll_damage
+from bot.engine.game import Game
+from bot.engine.notation import Damage, parse_damage
+from bot.engine.refusal import Refusal
+from bot.engine.state import Affliction
+from bot.engine.t20.character import ABILITIES, NUMBERS, Traveller
+from bot.engine.t20.checks import medical_check, save
+from bot.engine.t20.wounds import lose
+
+CONDITIONS = {"poison": "poisoned", "disease": "diseased"}
+_PASSES_TO_CURE = 2
+
+
+def afflict(game: Game[Traveller], action: Afflict) -> None:
+    victim = names.find(game, action.who)
+    require_exposed(victim)
+    poison = action.kind == "poison"
+    if action.secondary and not poison:
+        raise Refusal("A disease does the same damage at each failed save. Leave out secondary.")
+    if len(victim.afflictions) >= limits.AFFLICTIONS:
+        raise Refusal(f"A character has at most {limits.AFFLICTIONS} poisons and diseases. Cure one with /condition.")
+    interval = parse_duration(action.interval, game.book.round) if action.interval else MINUTE if poison else DAY
+    affliction = Affliction(
+        condition=CONDITIONS[action.kind],
+        name=action.name or action.kind,
+        dc=action.dc,
+        damage=action.secondary or action.damage,
+        interval=interval,
+        due=game.time(victim) + interval,
+        secret=action.secret,
+    )
+    for typed in (action.damage, affliction.damage):
+        _read_damage(game, typed)
+    rolls = [_save(game, victim, affliction)]
+    if poison or not rolls[0].success:
+        victim.afflictions.append(affliction)
+    if poison and not rolls[0].success:
+        rolls += _harm(game, victim, action.damage)
+    game.tell("exposed", victim, *rolls, name=affliction.name)
+    care.follow_up(game, victim)
+
+
+def suffering(patient: Traveller, task: str) -> list[Affliction]:
+    return [affliction for affliction in patient.afflictions if affliction.condition == CONDITIONS[task]]
+
+
+def save_again(game: Game[Traveller], victim: Traveller, affliction: Affliction) -> None:
+    first = len(game.events)
+    task = "poison" if affliction.condition == CONDITIONS["poison"] else "disease"
+    orders = affliction.orders
+    help_given = 0
+    if orders and _can_attend(game, victim, orders.medic.id):
+        attended = game.roll(medical_check(game, victim, task, orders))
+        help_given = (medics.skill(game, orders.medic) or 0) if attended.success else 0
+        game.tell("attended", victim, attended, by=orders.medic, name=affliction.name)
+    rolls = [_save(game, victim, affliction, help_given)]
+    affliction.passes = affliction.passes + 1 if rolls[0].success else 0
+    affliction.due = game.time(victim) + affliction.interval
+    if task == "poison" or affliction.passes == _PASSES_TO_CURE:
+        victim.afflictions = [other for other in victim.afflictions if other is not affliction]
+    if not rolls[0].success:
+        rolls += _harm(game, victim, affliction.damage)
+    helper = orders.medic if orders and help_given else None
+    game.tell("resisted" if rolls[0].success else "succumbed", victim, *rolls, by=helper, name=affliction.name)
+    for event in game.events[first:]:
+        event.secret = affliction.secret
+
+
+def _can_attend(game: Game[Traveller], patient: Traveller, medic_id: int | None) -> bool:
+    medic = game.look(medic_id)
+    able = medic_id is None or (medic is not None and medics.can_treat(game, medic))
+    return able and not care.in_procedure(game, patient)
+
+
+def _save(game: Game[Traveller], victim: Traveller, affliction: Affliction, help_given: int = 0) -> Roll:
+    medikit = NUMBERS.medikit_save * ("medikit" in victim.sheet.gear)
+    return save(game, victim, affliction.dc, Modifier(medikit, "medikit"), Modifier(help_given, "medic's ranks"))
+
+
+def _harm(game: Game[Traveller], victim: Traveller, typed: str) -> tuple[Roll, ...]:
+    damage, ability = _read_damage(game, typed)
+    hit = roll_damage(damage, game.dice)
+    lose(game, victim, ability, hit.total)
+    return hit.rolls
+
+
+def _read_damage(game: Game[Traveller], typed: str) -> tuple[Damage, str]:
+    words = typed.split()
+    for ability, amount in ((words[-1], words[:-1]), (words[0], words[1:])):
+        name = game.book.score_named(ability)
+        if name and name in ABILITIES and amount:
+            return parse_damage(" ".join(amount)), name
+    raise Refusal(f"I can't read “{typed}” as ability damage. Give dice and one ability, such as 1d6 Str.")

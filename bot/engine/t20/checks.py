@@ -1,0 +1,152 @@
+"""Skill checks, Fort saves, and the T/Medical check with all its modifiers."""
+
+from bot.engine import medics, sheet
+from bot.engine.actions import SkillCheck
+from bot.engine.dice import Check, Modifier, Roll, nonzero
+from bot.engine.game import Game
+from bot.engine.notation import Target, dice, parse_target
+from bot.engine.refusal import Refusal
+from bot.engine.ruleset import Grading
+from bot.engine.state import Orders
+from bot.engine.t20 import feats
+from bot.engine.t20.character import ABILITIES, LIFEBLOOD, NUMBERS, STAMINA, Traveller, modifier
+from bot.engine.t20.wounds import lose
+from bot.engine.text import key, listing, pick
+
+D20 = dice(1, 20)
+_MODIFIER = NUMBERS.modifier
+_SURGICAL = ("surgery", "prowess")
+_ON_ONESELF = ("restore", "poison", "disease")
+_WITHOUT_DAMAGE = ("poison", "disease", "prowess", "wake")
+
+
+def check(game: Game[Traveller], character: Traveller, action: SkillCheck) -> Check:
+    target = parse_target(action.target) if action.target else None
+    stat = action.stat and game.book.score_among(action.stat, (*ABILITIES, "Fort"), "stat")
+    dm = nonzero(Modifier(action.dm, "dm"))
+    difficulty = (Modifier(target.number),) if target and not target.under else ()
+    if stat == "Fort":
+        if action.skill:
+            raise Refusal("A Fort save takes no skill. Leave out skill, or name an ability in stat.")
+        return Check(D20, (Modifier(character.fort, "Fort"), *dm), target, "Fort", difficulty, naturals=(1, 20))
+    name, modifiers = None, []
+    if action.skill:
+        name, ranks = sheet.skill(game.book, character.sheet, action.skill)
+        modifiers.append(Modifier(ranks or 0, "ranks"))
+        if name == game.book.medical or key(name).startswith("k/"):
+            stat = stat or "Edu"
+    if stat:
+        modifiers += _ability(character, stat)
+    if name and pick(name, (game.book.medical, "K/Pharmacology")) and "Medical Expert" in character.sheet.feats:
+        modifiers.append(Modifier(_MODIFIER["expert"], "Medical Expert"))
+    return Check(D20, (*modifiers, *dm), target, name or stat or "d20", difficulty)
+
+
+def save(game: Game[Traveller], character: Traveller, dc: int, *bonuses: Modifier) -> Roll:
+    modifiers = (Modifier(character.fort, "Fort"), *nonzero(*bonuses))
+    return game.roll(Check(D20, modifiers, Target(dc), "Save", (Modifier(dc),), naturals=(1, 20)))
+
+
+def mishap(game: Game[Traveller], patient: Traveller) -> None:
+    saved = save(game, patient, NUMBERS.mishap_dc)
+    if saved.success:
+        game.tell("mishap escaped", patient, saved)
+        return
+    shock = game.throw(dice(1), "Stamina")
+    lose(game, patient, STAMINA, shock.total)
+    lose(game, patient, LIFEBLOOD, 1)
+    game.tell("mishap", patient, saved, shock)
+
+
+def steps(margin: int) -> int:
+    return max(0, margin) // NUMBERS.step
+
+
+def botched(margin: int) -> bool:
+    return margin <= -NUMBERS.botch
+
+
+def grading(orders: Orders, *, can_botch: bool, has_steps: bool = True) -> Grading:
+    step = NUMBERS.step if has_steps else None
+    return Grading(
+        "step", step, NUMBERS.botch if can_botch else None, None if orders.pressure else 10, bool(orders.pressure)
+    )
+
+
+def medical_check(game: Game[Traveller], patient: Traveller, task: str, orders: Orders, dc: int | None = None) -> Check:
+    """The T/Medical check for a task. The DC is the task's own unless a referee set one."""
+    medic = game.look(orders.medic.id)
+    ranks = medics.skill(game, orders.medic) or 0
+    known = medic.sheet.feats if medic else ("Surgery",) * (ranks >= NUMBERS.ranks["Surgery"])
+    pressure = _MODIFIER["pressure_combat_medic" if "Combat Medic" in known else "pressure"]
+    modifiers = nonzero(
+        *(_ability(medic, "Edu") if medic else ()),
+        _kit(game, task, orders),
+        Modifier(_MODIFIER["oneself"] * (orders.medic.id == patient.id), "on oneself"),
+        Modifier(pressure * (orders.pressure in ("under-fire", "both")), "under fire"),
+        Modifier(pressure * (orders.pressure in ("rushed", "both")), "rushed"),
+        Modifier(_MODIFIER["expert"] * ("Medical Expert" in known), "Medical Expert"),
+        *_specialty(medic, task, orders.specialty),
+        Modifier(_MODIFIER["no_surgery_feat"] * (task in _SURGICAL and "Surgery" not in known), "no Surgery feat"),
+        Modifier(_MODIFIER["earlier_attempt"] * patient.resuscitations * (task == "resuscitate"), "earlier attempts"),
+        Modifier(orders.dm, "dm"),
+    )
+    cause = patient.killed_by or LIFEBLOOD
+    damage = 0 if task in _WITHOUT_DAMAGE else patient.damage(cause)
+    difficulty = (Modifier(dc or NUMBERS.dc[task]), *nonzero(Modifier(damage, "damage")))
+    target = Target(sum(value for value, _ in difficulty))
+    return Check(D20, (Modifier(ranks, "ranks"), *modifiers), target, "", difficulty, orders.take)
+
+
+def require_lawful(game: Game[Traveller], patient: Traveller, task: str, orders: Orders) -> None:
+    """Refuse orders that the skill does not allow for this task."""
+    medic = game.look(orders.medic.id)
+    if orders.medic.id == patient.id and task not in _ON_ONESELF:
+        raise medics.unqualified(game, f"On oneself, only {listing(_ON_ONESELF, 'and')} are possible.")
+    if orders.take and orders.pressure:
+        raise Refusal("Nobody can take 10 or 20 under pressure. Leave out one of the two.")
+    if orders.take == 20 and task != "revive":
+        raise Refusal("Taking 20 is only for task:revive. Roll, or give take:10.")
+    if orders.specialty and not _specialty(medic, task, orders.specialty):
+        known = feats.fields(medic.sheet) if medic else []
+        raise Refusal(
+            f"{game.ref(orders.medic).name} has no specialty “{orders.specialty}” for this task. Leave it out.",
+            figures=f"The sheet has {listing(known, 'and')}." if known else "",
+        )
+
+
+def thaw(game: Game[Traveller], sleeper: Traveller, orders: Orders | None, dm: int) -> tuple[Roll, ...]:
+    if orders:
+        require_lawful(game, sleeper, "wake", orders)
+    if not (orders and medics.skill(game, orders.medic)):
+        return (save(game, sleeper, NUMBERS.berth_save_dc, Modifier(dm, "dm")),)
+    woken = game.roll(medical_check(game, sleeper, "wake", orders))
+    return (woken,) if woken.success else (woken, save(game, sleeper, NUMBERS.berth_save_dc))
+
+
+def _ability(character: Traveller, name: str) -> tuple[Modifier, ...]:
+    score = character.scores[name]
+    tired = (
+        max(0, score - NUMBERS.fatigue_penalty) if name in ("Str", "Dex") and "fatigued" in character.marks else score
+    )
+    return (Modifier(modifier(score), name), *nonzero(Modifier(modifier(tired) - modifier(score), "fatigued")))
+
+
+def _kit(game: Game[Traveller], task: str, orders: Orders) -> Modifier:
+    needed = "surgery" if task in _SURGICAL else "medical"
+    if task in ("resuscitate", "wake") or medics.has_kit(game, orders, needed):
+        return Modifier(0)
+    if task == "revive" and medics.has_kit(game, orders, "first-aid"):
+        return Modifier(_MODIFIER["first_aid_kit"], "first-aid kit")
+    return Modifier(_MODIFIER["no_kit"], f"no {needed} kit")
+
+
+def _specialty(medic: Traveller | None, task: str, specialty: str | None) -> list[Modifier]:
+    if medic is None or specialty is None:
+        return []
+    found = []
+    if field := pick(specialty, feats.fields(medic.sheet)):
+        found.append(Modifier(_MODIFIER["specialization"], field))
+    if key(specialty) == "cybernetics" and task in _SURGICAL and "Cybersurgery" in medic.sheet.feats:
+        found.append(Modifier(_MODIFIER["cybersurgery"], "Cybersurgery"))
+    return found

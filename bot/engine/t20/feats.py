@@ -1,0 +1,45 @@
+"""Writing a T20 sheet: what follows from Con, and what each feat requires."""
+
+from dataclasses import replace
+
+from bot.engine import sheet
+from bot.engine.books import Book
+from bot.engine.refusal import Refusal
+from bot.engine.state import Sheet
+from bot.engine.statline import StatLine
+from bot.engine.t20.character import LIFEBLOOD, NUMBERS, modifier
+
+SPECIALIZATION = "Medical Specialization"
+_ROBOTICS = "T/Robotics"
+
+
+def write_sheet(book: Book, old: Sheet | None, line: StatLine) -> Sheet:
+    follows = {}
+    if con := line.scores.get("Con"):
+        fort_less_con = old.scores["Fort"] - modifier(old.scores["Con"]) if old else 0
+        follows = {"Fort": fort_less_con + modifier(con)} | ({} if old else {LIFEBLOOD: con})
+    written = sheet.write(book, old, replace(line, scores=follows | line.scores))
+    for feat in written.feats:
+        _require(book, written, feat)
+    return written
+
+
+def fields(written: Sheet) -> list[str]:
+    """The fields of a medic's specializations."""
+    return [feat.partition("(")[2].rstrip(")") for feat in written.feats if feat.startswith(SPECIALIZATION)]
+
+
+def _require(book: Book, written: Sheet, feat: str) -> None:
+    name, _, field = feat.partition(" (")
+    if name == SPECIALIZATION and not field:
+        raise Refusal(f"{name} needs its field, as in {name} (trauma).")
+    if name != SPECIALIZATION and field:
+        raise Refusal(f"{name} has no field. Leave out “({field}”.")
+    needs = {book.medical: NUMBERS.ranks.get(name, 0)}
+    if name == "Cybersurgery":
+        needs[_ROBOTICS] = NUMBERS.ranks[_ROBOTICS]
+        if "Surgery" not in written.feats:
+            raise Refusal("Cybersurgery needs the Surgery feat. Add it, or leave out Cybersurgery.")
+    for skill, ranks in needs.items():
+        if (has := written.skill(skill) or 0) < ranks:
+            raise Refusal(f"{name} needs {skill} {ranks}, and the sheet has {has}. Raise it, or leave out the feat.")

@@ -1,0 +1,99 @@
+"""Natural healing by the hour, day and week, and long-term care, which multiplies it."""
+
+from bot.engine import care, medics
+from bot.engine.game import Game
+from bot.engine.state import Orders
+from bot.engine.t20.character import ABILITIES, LIFEBLOOD, NUMBERS, STAMINA, Traveller, whole
+from bot.engine.t20.checks import botched, medical_check, save, steps
+from bot.engine.t20.wounds import heal
+
+WEEK = 7
+
+
+def hour_of_rest(game: Game[Traveller], patient: Traveller) -> None:
+    medikit = NUMBERS.medikit_stamina * ("medikit" in patient.sheet.gear)
+    rate = patient.con_modifier + medikit
+    times = _multiplier(patient)
+    level = patient.sheet.scores["Level"]
+    if _mend(patient, STAMINA, rate, times, level):
+        game.tell("rest hour", patient, working=_sum(rate, times, "hour", medikit, level))
+
+
+def day_of_rest(game: Game[Traveller], patient: Traveller) -> None:
+    rate = patient.con_modifier
+    times = _multiplier(patient)
+    if [name for name in ABILITIES if _mend(patient, name, rate, times)]:
+        game.tell("abilities mended", patient, working=_sum(rate, times, "day"))
+    if times and patient.damage(LIFEBLOOD):
+        patient.days_of_week = (patient.days_of_week + 1) % WEEK
+        if not patient.days_of_week and _mend(patient, LIFEBLOOD, rate, 1):
+            game.tell("rest week", patient, working=_sum(rate, 1, "week"))
+    _count_run(game, patient, rate, times)
+    if patient.care and not whole(patient):
+        medic = game.look(patient.care.orders.medic.id)
+        if medic and medics.hindrance(game, medic):
+            patient.nursing.multiplier = 1
+            game.tell("care missed", patient, by=patient.care.orders.medic)
+        else:
+            check_care(game, patient, patient.care.orders, "care check")
+
+
+def check_care(game: Game[Traveller], patient: Traveller, orders: Orders, kind: str) -> None:
+    rolls = [game.roll(medical_check(game, patient, "care", orders))]
+    times = 2 + steps(rolls[0].margin) if rolls[0].success else 1
+    if botched(rolls[0].margin):
+        rolls.append(save(game, patient, NUMBERS.mishap_dc))
+        times = 1 if rolls[1].success else 0
+    patient.nursing.checked = game.time(patient)
+    patient.nursing.result = patient.nursing.multiplier = times
+    game.tell(kind, patient, *rolls, by=orders.medic, times=times)
+
+
+def leave_care(_: Game[Traveller], patient: Traveller) -> None:
+    patient.nursing.stretch = None
+
+
+def resting_for(game: Game[Traveller], patient: Traveller) -> tuple[bool, bool]:
+    """Whether the next hour of rest matters to this character, and whether the next day does."""
+    hourly = bool(patient.damage(STAMINA))
+    daily = patient.care is not None or any(map(patient.temporary, (LIFEBLOOD, *ABILITIES)))
+    return (hourly, daily) if (hourly or daily) and care.at_rest(game, patient) else (False, False)
+
+
+def _count_run(game: Game[Traveller], patient: Traveller, rate: int, times: int) -> None:
+    """Seven successful days in a row give their lowest multiplier, less the week that rest gave anyway."""
+    nursing = patient.nursing
+    if times < 2:
+        nursing.run = []
+        return
+    patient.resuscitations = 0
+    nursing.run = [*nursing.run, times] if nursing.stretch == patient.stretch else [times]
+    nursing.stretch = patient.stretch
+    if len(nursing.run) == WEEK:
+        lowest, nursing.run = min(nursing.run), []
+        if _mend(patient, LIFEBLOOD, rate, lowest - 1):
+            game.tell("care week", patient, lowest=lowest, working=_sum(rate, lowest - 1, "week"))
+
+
+def _multiplier(patient: Traveller) -> int:
+    return patient.nursing.multiplier if patient.care else 1
+
+
+def _mend(patient: Traveller, pool: str, rate: int, units: int, level: int = 1) -> bool:
+    """Count units of rest toward a pool, and say whether it rose."""
+    if not patient.temporary(pool):
+        return False
+    if rate >= 0:
+        points = (1 + rate) * level * units
+    else:
+        points, patient.units[pool] = divmod(patient.units.get(pool, 0) + units, 1 - rate)
+    heal(patient, pool, points)
+    return points > 0
+
+
+def _sum(rate: int, times: int, unit: str, medikit: int = 0, level: int | None = None) -> str:
+    con = f"{rate - medikit:+} Con" + (f" {medikit:+} medikit" if medikit else "")
+    cared = f" × {times} care" if times > 1 else ""
+    if rate < 0:
+        return f"1 point in {1 - rate} {unit}s ({con}){cared and f', each {unit}{cared}'}".replace("-", "−")
+    return f"(1 {con}){f' × level {level}' if level else ''}{cared}".replace("-", "− ").replace("+", "+ ")

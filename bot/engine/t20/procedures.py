@@ -1,0 +1,159 @@
+"""The tasks that take time: surgery, outstanding feats and resuscitation. Each begins, and later ends."""
+
+from bot.engine import care, medics
+from bot.engine.actions import Prowess, Treatment
+from bot.engine.calendar import HOUR, MINUTE, parse_duration, span
+from bot.engine.dice import Check, Modifier, Roll, nonzero
+from bot.engine.game import Game
+from bot.engine.notation import Target, dice
+from bot.engine.refusal import ANYWAY, NeedsReferee, Refusal
+from bot.engine.ruleset import Attempt
+from bot.engine.state import Procedure
+from bot.engine.t20 import first_aid
+from bot.engine.t20.character import ABILITIES, LIFEBLOOD, NUMBERS, STAMINA, Traveller, wait_left
+from bot.engine.t20.checks import D20, botched, grading, mishap, require_lawful, steps
+from bot.engine.t20.first_aid import Task, require_stable
+from bot.engine.t20.wounds import bring_back, heal, start_bleeding
+
+
+def operable(patient: Traveller) -> bool:
+    return bool(patient.damage(STAMINA) or patient.damage(LIFEBLOOD) or patient.permanent)
+
+
+def surgery(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
+    require_stable(patient)
+    if not operable(patient):
+        raise Refusal(f"{patient.name} has nothing that surgery would mend. /forecast shows what would help.")
+    if left := wait_left(game, patient, patient.operated):
+        return _too_soon(game, patient, action, left)
+    task = Task(game, patient, "surgery", action)
+
+    def begin() -> None:
+        checked = task.roll()
+        _operate(game, patient, Procedure(task="surgery", medic=task.medic, ends=0, margin=checked.margin), checked)
+
+    return Attempt(begin, task.check, grading(task.orders, can_botch=True), risky=True)
+
+
+def prowess(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
+    assert isinstance(action, Prowess)
+    if action.dc < NUMBERS.dc["prowess"]:
+        raise Refusal(f"An outstanding feat has a DC of {NUMBERS.dc['prowess']} or more. For less, use /check.")
+    stat = action.stat and game.book.score_among(action.stat, ABILITIES, "stat")
+    length = parse_duration(action.duration, game.book.round) if action.duration else None
+    task = Task(game, patient, "prowess", action, action.dc)
+
+    def begin() -> None:
+        checked = task.roll()
+        feat = Procedure(task="prowess", medic=task.medic, ends=0, margin=checked.margin, stat=stat, goal=action.goal)
+        if length:
+            feat.ends = game.time(patient) + length
+            care.begin_procedure(game, patient, feat, checked)
+        else:
+            _operate(game, patient, feat, checked)
+
+    return Attempt(begin, task.check, grading(task.orders, can_botch=False, has_steps=False), mends=True)
+
+
+def resuscitate(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
+    if not patient.dead:
+        raise Refusal(f"{patient.name} is alive. Leave out task, and the most urgent one is picked.")
+    if patient.killed_by is None:
+        raise Refusal(f"{patient.name} died of something that resuscitation can't undo. See /help topic:death.")
+    if patient.tried_this_death and not (action.given.get("force") and game.actor.referee):
+        text = "There is one attempt for each death, unless a referee gives force:true."
+        raise NeedsReferee(text) if action.given.get("force") else Refusal(text, remedy=ANYWAY)
+    task = Task(game, patient, "resuscitate", action)
+
+    def begin() -> None:
+        checked = task.roll()
+        patient.resuscitations += 1
+        patient.tried_this_death = True
+        ends = game.time(patient) + MINUTE
+        procedure = Procedure(task="resuscitation", medic=task.medic, ends=ends, margin=checked.margin)
+        care.begin_procedure(game, patient, procedure, checked)
+
+    return Attempt(begin, task.check, grading(task.orders, can_botch=False))
+
+
+def finish(game: Game[Traveller], patient: Traveller, procedure: Procedure) -> None:
+    if procedure.task == "surgery":
+        _finish_surgery(game, patient, procedure)
+    elif procedure.task == "prowess":
+        _finish_feat(game, patient, procedure)
+    elif procedure.task == "resuscitation":
+        _finish_resuscitation(game, patient, procedure)
+    else:
+        first_aid.finish_revive(game, patient, procedure.medic, procedure.margin)
+
+
+def _too_soon(game: Game[Traveller], patient: Traveller, action: Treatment, left: int) -> Attempt:
+    if not action.given.get("force"):
+        raise Refusal(
+            f"{patient.name} can't safely have surgery again yet. With force:true it counts as a botch.",
+            figures=f"It is safe in {span(left)}.",
+            remedy=ANYWAY,
+        )
+    orders = medics.orders_for(game, patient, action)
+    require_lawful(game, patient, "surgery", orders)
+    botch = Procedure(task="surgery", medic=orders.medic, ends=0, margin=-NUMBERS.botch)
+    return Attempt(lambda: _operate(game, patient, botch), risky=True)
+
+
+def _operate(game: Game[Traveller], patient: Traveller, procedure: Procedure, *checked: Roll) -> None:
+    below = nonzero(Modifier(max(0, -patient.scores[LIFEBLOOD]), "below 0"))
+    hours = game.roll(Check(dice(1, 4), below, purpose="Hours"))
+    procedure.ends = game.time(patient) + hours.total * HOUR
+    care.begin_procedure(game, patient, procedure, *checked, hours)
+
+
+def _finish_surgery(game: Game[Traveller], patient: Traveller, procedure: Procedure) -> None:
+    margin, now = procedure.margin, game.time(patient)
+    eased = NUMBERS.fatigue_hours_a_point * max(0, margin)
+    hours = max(NUMBERS.least_fatigue_hours, NUMBERS.fatigue_hours - eased)
+    until = patient.marks.get("fatigued", now)
+    patient.marks["fatigued"] = None if until is None else max(until, now + hours * HOUR)
+    if margin < 0:
+        game.tell("surgery failed", patient, by=procedure.medic, working=f"Fatigue: {hours} hours")
+        if botched(margin):
+            mishap(game, patient)
+        return
+    level, extra = patient.sheet.scores["Level"], steps(margin)
+    stamina = game.throw(dice(level + extra), STAMINA)
+    heal(patient, STAMINA, stamina.total)
+    heal(patient, LIFEBLOOD, level + extra)
+    working = [f"Lifeblood and dice: level {level} + {extra} for steps"]
+    for name, points in list(patient.permanent.items()):
+        turned = min(points, 1 + extra)
+        patient.permanent[name] -= turned
+        working.append(f"{turned} permanent {name} damage is now temporary")
+    patient.permanent = {name: points for name, points in patient.permanent.items() if points}
+    patient.operated = now
+    working.append(f"Fatigue: {NUMBERS.fatigue_hours} − {eased} for the margin, at least {NUMBERS.least_fatigue_hours}")
+    game.tell("operated", patient, stamina, by=procedure.medic, working=". ".join(working) + " hours")
+
+
+def _finish_feat(game: Game[Traveller], patient: Traveller, procedure: Procedure) -> None:
+    achieved = procedure.margin >= 0
+    if achieved and procedure.stat and procedure.stat in patient.permanent:
+        patient.permanent[procedure.stat] -= 1
+        heal(patient, procedure.stat, 1)
+    game.tell("feat achieved" if achieved else "feat failed", patient, by=procedure.medic, goal=procedure.goal)
+
+
+def _finish_resuscitation(game: Game[Traveller], body: Traveller, procedure: Procedure) -> None:
+    if procedure.margin < 0 or body.died is None:
+        game.tell("stayed dead", body, by=procedure.medic)
+        return
+    minutes = (game.time(body) - body.died) // MINUTE
+    difficulty = (
+        Modifier(NUMBERS.resuscitation_save_dc),
+        Modifier(NUMBERS.resuscitation_dc_a_minute * minutes, "for the minutes dead"),
+    )
+    modifiers = (Modifier(body.fort, "Fort"), *nonzero(Modifier(steps(procedure.margin), "steps")))
+    target = Target(sum(value for value, _ in difficulty))
+    saved = game.roll(Check(D20, modifiers, target, "Save", difficulty, naturals=(1, None)))
+    if saved.success:
+        bring_back(body, lifeblood=-1, stamina=0)
+        start_bleeding(game, body)
+    game.tell("resuscitated" if saved.success else "stayed dead", body, saved, by=procedure.medic)

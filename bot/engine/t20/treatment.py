@@ -1,0 +1,112 @@
+"""Choosing among the uses of T/Medical, and the two that assign a medic for later."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bot.engine import care, medics
+from bot.engine.actions import Treatment
+from bot.engine.commands.treatment import SURGERY, require_living, require_out_of_care
+from bot.engine.game import Game
+from bot.engine.refusal import Refusal
+from bot.engine.ruleset import Attempt
+from bot.engine.t20 import first_aid, procedures
+from bot.engine.t20.afflictions import CONDITIONS, suffering
+from bot.engine.t20.character import LIFEBLOOD, Traveller, wait_left, whole
+from bot.engine.t20.checks import grading, medical_check, require_lawful
+from bot.engine.t20.healing import check_care
+from bot.engine.text import counted
+
+
+def remedies(game: Game[Traveller], patient: Traveller) -> list[str]:
+    if patient.dead:
+        return ["resuscitate"] if patient.killed_by and not patient.tried_this_death else []
+    if patient.dying:
+        return ["stabilize"]
+    hurt = not whole(patient)
+    deep = patient.damage(LIFEBLOOD) > 0 or bool(patient.permanent)
+    helps = {
+        "stabilize": patient.scores[LIFEBLOOD] < 0,
+        "poison": any(affliction.orders is None for affliction in suffering(patient, "poison")),
+        "revive": first_aid.revivable(patient),
+        "restore": hurt and not wait_left(game, patient, patient.restored),
+        "disease": any(affliction.orders is None for affliction in suffering(patient, "disease")),
+        SURGERY: deep and not wait_left(game, patient, patient.operated),
+        "care": hurt and not patient.care,
+    }
+    return [task for task, would in helps.items() if would]
+
+
+def default_task(game: Game[Traveller], patient: Traveller, action: Treatment) -> str:
+    if patient.dead:
+        raise Refusal(
+            f"{patient.name} is dead. Use task:resuscitate at once, or see /help topic:death.",
+            remedy=("Resuscitate", {"task": "resuscitate"}),
+        )
+    applies = {
+        "stabilize": patient.scores[LIFEBLOOD] < 0,
+        "poison": bool(suffering(patient, "poison")),
+        "revive": first_aid.revivable(patient),
+        "restore": not whole(patient) and not wait_left(game, patient, patient.restored),
+        "disease": bool(suffering(patient, "disease")),
+        "care": not whole(patient) and not patient.care,
+    }
+    return next((task for task, does in applies.items() if does), "restore")
+
+
+def attempt(game: Game[Traveller], patient: Traveller, task: str, action: Treatment) -> Attempt:
+    if task != "resuscitate":
+        require_living(patient)
+    return _TASKS[task](game, patient, action)
+
+
+def _care(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
+    first_aid.require_stable(patient)
+    require_out_of_care(patient)
+    if whole(patient):
+        raise Refusal(f"{patient.name} needs no care. /status shows who does.")
+    orders = medics.orders_for(game, patient, action)
+    require_lawful(game, patient, "care", orders)
+    medic, ranks = game.look(orders.medic.id), medics.skill(game, orders.medic) or 0
+    if medic and len(care.tended_by(game, medic)) >= ranks:
+        raise medics.unqualified(game, f"{medic.name} can tend one patient a rank, and has {counted(ranks, 'rank')}.")
+    stands = wait_left(game, patient, patient.nursing.checked) > 0
+
+    def begin() -> None:
+        care.begin_care(game, patient, orders)
+        if stands:
+            patient.nursing.multiplier = patient.nursing.result
+            game.tell("care resumed", patient, by=orders.medic, times=patient.nursing.result)
+        else:
+            check_care(game, patient, orders, "nursed")
+
+    check = None if stands else medical_check(game, patient, "care", orders)
+    return Attempt(begin, check, grading(orders, can_botch=True))
+
+
+def _attend(task: str, game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
+    afflictions = suffering(patient, task)
+    if not afflictions:
+        raise Refusal(f"{patient.name} is not {CONDITIONS[task]}. Leave out task, and the most urgent one is picked.")
+    orders = medics.orders_for(game, patient, action)
+    require_lawful(game, patient, task, orders)
+
+    def begin() -> None:
+        for affliction in afflictions:
+            affliction.orders = orders
+        game.tell("assigned", patient, by=orders.medic, task=task)
+
+    return Attempt(begin, medical_check(game, patient, task, orders), grading(orders, can_botch=False, has_steps=False))
+
+
+_TASKS: dict[str, Callable[[Game[Traveller], Traveller, Treatment], Attempt]] = {
+    "revive": first_aid.revive,
+    "stabilize": first_aid.stabilize,
+    "restore": first_aid.restore,
+    "drug": first_aid.drug,
+    "care": _care,
+    "poison": partial(_attend, "poison"),
+    "disease": partial(_attend, "disease"),
+    "resuscitate": procedures.resuscitate,
+    SURGERY: procedures.surgery,
+    "prowess": procedures.prowess,
+}

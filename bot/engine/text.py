@@ -1,0 +1,52 @@
+"""Text as people type and paste it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+_PUNCTUATION = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣－", "-") | dict.fromkeys("’‘ʼ´", "'"))
+_BREAKS = re.compile(r"[\t\n\r\v\f\x85\u2028\u2029]")
+_INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    """One printable line. A tab or line break becomes two spaces, which still separate a stat line."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _BREAKS.sub("  ", text))).strip()
+
+
+def straighten(text: str) -> str:
+    """Pasted dashes and curly apostrophes as their keyboard forms."""
+    return text.translate(_PUNCTUATION)
+
+
+def squeeze(text: str) -> str:
+    return " ".join(text.split())
+
+
+@lru_cache(maxsize=4096)
+def fold(text: str) -> str:
+    """The form in which names are compared."""
+    return squeeze(straighten(text).casefold())
+
+
+def key(text: str) -> str:
+    """The form in which game terms are compared: `First aid` is `first-aid`."""
+    return re.sub(r"[\s_-]", "", fold(text))
+
+
+def pick(typed: str, terms: Iterable[str]) -> str | None:
+    return next((term for term in terms if key(term) == key(typed)), None)
+
+
+def listing(words: Iterable[str], last: str = "or") -> str:
+    *most, final = [*words] or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
