@@ -1,0 +1,178 @@
+"""How things stand: one character's chart, the party by urgency, and what falls due next."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from bot.engine import care, clock, names, sheet
+from bot.engine.calendar import date, short_stamp, span, time_of_day, weekday
+from bot.engine.game import Game
+from bot.engine.state import Character
+from bot.present.entries import condition_words
+from bot.present.markup import bold, escape, number, width
+from bot.present.phrases import REMARKS, TIMERS, fill
+from bot.present.reply import BODY, Audience, Reply, fit
+
+_SEGMENTS = 5
+_URGENT = (
+    ("dying", "🔴"),
+    ("unconscious", "🟠"),
+    ("serious", "🟠"),
+    ("poisoned", "🟠"),
+    ("diseased", "🟠"),
+)
+_HEADINGS = {"scores": "Sheet", "skills": "Skills", "feats": "Feats", "gear": "Gear", "notes": "Notes"}
+
+
+def chart(game: Game[Any], character: Character) -> Reply:
+    conditions = _conditions(game, character, on_board=False)
+    title = f"{_urgency(game, character, conditions)[1]} {escape(character.name)}"
+    lines = [bold(condition_words(conditions))] if conditions else []
+    if not _open(game, character):
+        return Reply(title, [*lines, "Only a referee sees an NPC's figures."], today(game))
+    shown = [name for name in character.scores if name in game.book.bars or character.damage(name)]
+    column = max(map(len, shown))
+    lines += [f"`{name:<{column}} {_bar(character, name, 10)}` {_score(character, name)}" for name in shown]
+    lines += _remarks(game, character)
+    lines += due(game, [character], 5)
+    lines.append("")
+    parts = sheet.parts(game.book, character.sheet)
+    lines += [f"{_HEADINGS[heading]}: {escape(', '.join(items))}" for heading, items in parts.items() if items]
+    lines.append(f"Player: {escape(character.owner.name)}" if character.owner else "NPC")
+    return Reply(title, lines, today(game), audience=_audience(game))
+
+
+def party(game: Game[Any], *, on_board: bool = False) -> Reply:
+    """Player characters, then NPCs, each by urgency. What is due keeps its place however many there are."""
+    everyone = names.visible(game)
+    rows = []
+    for character in everyone:
+        conditions = _conditions(game, character, on_board=on_board)
+        rank, icon = _urgency(game, character, conditions)
+        rows.append(((character.npc, rank), _row(game, character, icon, conditions)))
+    lines = [row for _, row in sorted(rows, key=lambda ranked: ranked[0])]
+    coming = due(game, everyone, 5, secrets=not on_board)
+    heading = [bold(today(game)) + (" · in a fight" if game.scene.fight else ""), ""]
+    lines = lines or ["Nobody yet. Add a character with /character add."]
+    reply = Reply(f"{'Triage: ' if on_board else ''}{escape(game.scene.name)}", audience=_audience(game))
+    room = BODY - sum(width(line) + 1 for line in (*heading, *coming))
+    kept, cut = fit(lines, room, "… and more. /status lists everyone.")
+    reply.lines = [*heading, *(kept if on_board else lines), *coming]
+    if cut and not on_board:
+        reply.lines = [*heading[:1], *coming, "", *lines]
+    return reply.attach_overflow("party.txt")
+
+
+def time_card(game: Game[Any]) -> Reply:
+    lines = ["A fight is open. /combat end closes it."] if game.scene.fight else []
+    lines += due(game, names.visible(game), 15) or ["Nothing is due."]
+    return Reply(today(game), lines, audience=_audience(game))
+
+
+def settings_card(game: Game[Any], referees: Iterable[str], log: str) -> Reply:
+    lines = [f"Rules: {game.book.title}", f"Referees: {escape(', '.join(referees))}", f"Log: {escape(log)}"]
+    for name, value in vars(game.scene).items():
+        if f"campaign settings:{name}" in game.book.takes:
+            lines.append(f"{escape(name)}: {'on' if value else 'off'}")
+    return Reply(escape(game.scene.name), lines, today(game))
+
+
+def today(game: Game[Any]) -> str:
+    return f"{weekday(game.scene.now)} {short_stamp(game.scene.now)}"
+
+
+def due(game: Game[Any], characters: Iterable[Character], most: int, *, secrets: bool = True) -> list[str]:
+    """What happens next, and when."""
+    now = game.scene.now
+    coming = [
+        (timer, character)
+        for character in characters
+        if _open(game, character)
+        for timer in clock.timers(game, character)
+        if not timer.idle and (not timer.secret or (secrets and game.actor.sees_all))
+    ]
+    lines = []
+    for timer, character in sorted(coming, key=lambda pair: pair[0].at)[:most]:
+        when = time_of_day(timer.at).removesuffix(":00") if date(timer.at) == date(now) else short_stamp(timer.at)
+        what = fill(TIMERS[timer.kind], timer.facts)
+        lines.append(f"{escape(character.name)} {what} in {span(timer.at - now, 2)} ({when})")
+    more = [f"… and {len(coming) - most} more"] if len(coming) > most else []
+    return ["", bold("Next"), *lines, *more] if lines else []
+
+
+def by_urgency(game: Game[Any], characters: Iterable[Character]) -> list[Character]:
+    """Player characters first."""
+
+    def rank(character: Character) -> tuple[bool, tuple[int, float]]:
+        return character.npc, _urgency(game, character, _conditions(game, character, on_board=False))[0]
+
+    return sorted(characters, key=rank)
+
+
+def _open(game: Game[Any], character: Character) -> bool:
+    return game.actor.sees_all or not character.npc
+
+
+def _audience(game: Game[Any]) -> Audience:
+    return Audience.REFEREES if game.actor.sees_all else Audience.CALLER
+
+
+def _conditions(game: Game[Any], character: Character, *, on_board: bool) -> list[str]:
+    """A secret affliction shows on a player character's chart, and nowhere else that players look."""
+    if on_board or not _open(game, character):
+        told = [affliction for affliction in character.afflictions if not affliction.secret]
+        character = character.model_copy(update={"afflictions": told}) if character.afflictions else character
+    return game.conditions(character)
+
+
+def _urgency(game: Game[Any], character: Character, conditions: list[str]) -> tuple[tuple[int, float], str]:
+    """An NPC's place in a player's list must not depend on its scores."""
+    if character.frozen is not None:
+        return (len(_URGENT) + 2, 0), "🧊"
+    if character.dead:
+        saveable = not character.npc and bool(clock.timers(game, character))
+        return ((0, 1) if saveable else (len(_URGENT) + 3, 0)), "💀"
+    bars = game.book.bars
+    health = 1.0
+    if _open(game, character):
+        health = sum(character.scores[name] for name in bars) / sum(character.sheet.scores[name] for name in bars)
+    for rank, (word, icon) in enumerate(_URGENT):
+        if word in conditions:
+            return (rank, health), icon
+    if not _open(game, character):
+        return (len(_URGENT) + 1, 0), "⚪"
+    return ((len(_URGENT) + 1, 0), "🟢") if game.rules.whole(character) else ((len(_URGENT), health), "🟡")
+
+
+def _row(game: Game[Any], character: Character, icon: str, conditions: list[str]) -> str:
+    row = f"{icon} {bold(escape(character.name))}" + (f" · {condition_words(conditions)}" if conditions else "")
+    if character.dead or not _open(game, character):
+        return row
+    bars = [f"{name} {_bar(character, name, _SEGMENTS)} {_score(character, name)}" for name in game.book.bars]
+    others = [name for name in character.scores if name not in game.book.bars and character.damage(name)]
+    scores = [*bars, *(f"{name} {_score(character, name)}" for name in others)]
+    return row + "\n" + " · ".join(score.replace(" ", "\xa0") for score in scores)
+
+
+def _bar(character: Character, name: str, segments: int) -> str:
+    """Only a full score fills the bar, and only one at 0 or less empties it."""
+    present, full = character.scores[name], character.sheet.scores[name]
+    filled = segments if present >= full else 0 if present <= 0 else max(1, present * segments // full)
+    return "▰" * filled + "▱" * (segments - filled)
+
+
+def _score(character: Character, name: str) -> str:
+    return f"{number(character.scores[name])}/{character.sheet.scores[name]}"
+
+
+def _remarks(game: Game[Any], character: Character) -> list[str]:
+    if character.dead:
+        since = game.time(character) - (character.died or 0)
+        return [f"Dead for {span(since, 2)}, not counting time frozen. See /help topic:death."]
+    lines = [fill(REMARKS[remark.kind], remark.facts) or "" for remark in game.rules.remarks(game, character)]
+    if character.care:
+        medic = game.ref(character.care.orders.medic)
+        lines.append(f"Medic: {'someone' if medic.unseen and not game.actor.sees_all else escape(medic.name)}.")
+    elif care.at_rest(game, character):
+        lines.append("At rest.")
+    tended = [other for other in game.patients(character) if other.known or game.actor.sees_all]
+    return [*lines, f"Tending {escape(', '.join(other.name for other in tended[:10]))}."] if tended else lines

@@ -1,0 +1,181 @@
+"""A journal entry as a reply or a line of the log: the result, the working, then what changed."""
+
+from collections import Counter
+from dataclasses import replace
+
+from bot.engine.calendar import date, short_stamp, time_of_day
+from bot.engine.dice import Roll
+from bot.engine.events import Event
+from bot.engine.journal import Entry
+from bot.engine.state import Member
+from bot.present.markup import bold, escape, number, plain
+from bot.present.phrases import fill, first, phrase
+from bot.present.reply import Audience, Reply, Tone, fit
+from bot.present.veil import Told, tell, withheld
+
+# About two screens of a phone. The rest is one press away.
+_ROOM = 1500
+_MOST_TIMED = 6
+_WORST_FIRST = ("dead", "dying", "unconscious", "serious")
+_MORE = "… Press Details for the rest."
+_WORDS = {"in-care": "in care", "in-procedure": "in a procedure", "serious": "seriously wounded"}
+
+
+def has_public_part(events: list[Event]) -> bool:
+    return any(not withheld(event) or tell(event, referee=False) for event in events)
+
+
+def card(entry: Entry, *, referee: bool) -> Reply:
+    """Short enough for a phone. A long passage of time is summed up for each patient."""
+    told = _told(entry.events, referee)
+    reply = _card(entry, told, _summed_up(told), referee)
+    reply.lines, cut = fit(reply.lines, _ROOM, _MORE)
+    reply.abridged |= cut
+    return reply
+
+
+def in_full(entry: Entry, *, referee: bool) -> Reply:
+    told = _told(entry.events, referee)
+    return _card(entry, told, told, referee)
+
+
+def lone_roll(member: Member, roll: Roll, note: str | None) -> Reply:
+    """A roll made where there is no campaign, and so no entry or date."""
+    event = Event(kind="roll", at=0, rolls=(roll,), facts={"member": member.name, "total": roll.total})
+    entry = Entry(number=1, at=0, member=member, command="roll", options={"note": note} if note else {}, events=[event])
+    return replace(card(entry, referee=False), footer="")
+
+
+def aside(entry: Entry) -> Reply | None:
+    """For the referee who acted: what the public reply had to leave out."""
+    told = _told([event for event in entry.events if withheld(event)], referee=True)
+    if not told:
+        return None
+    shown = _summed_up(told)
+    lines, cut = fit([line for each in shown for line in ("", *_block(each, entry))], _ROOM, _MORE)
+    return Reply("For referees only", lines, audience=Audience.REFEREES, abridged=cut or shown is not told)
+
+
+def title(entry: Entry, *, referee: bool) -> str:
+    return _title(_told(entry.events, referee))[0]
+
+
+def footer(entry: Entry) -> str:
+    by = f"{entry.asker.name}, approved by {entry.member.name}" if entry.asker else entry.member.name
+    return f"#{entry.number} · {short_stamp(entry.at)} · {by}" + (" · secret" if entry.secret else "")
+
+
+def condition_words(conditions: tuple[str, ...] | list[str]) -> str:
+    return ", ".join(escape(_WORDS.get(word, word)) for word in conditions)
+
+
+def _told(events: list[Event], referee: bool) -> list[Told]:
+    return [told for event in events if (told := tell(event, referee=referee))]
+
+
+def _card(entry: Entry, told: list[Told], shown: list[Told], referee: bool) -> Reply:
+    heading, headline = _title(told)
+    lines = _details(headline) if headline else []
+    lines += _typed(entry, told, referee)
+    for each in shown:
+        if each is not headline:
+            lines += ["", *_block(each, entry)]
+    return Reply(heading, lines, footer(entry), _tone(told), abridged=shown is not told)
+
+
+def _title(told: list[Told]) -> tuple[str, Told | None]:
+    """The title, and the event that it stands for if it stands for just one."""
+    leading = [each for each in told if not phrase(each.kind).aside] or told[-1:]
+    if not leading:
+        return "Nothing that players can see", None
+    stop = next((each for each in leading if each.kind.startswith("stopped")), None)
+    headline = stop or leading[0]
+    words = phrase(headline.kind)
+    if headline.who is not None and len(alike := {each.who for each in leading if each.at is None}) > 1:
+        return first(
+            (words.several or "{count} characters are affected",), headline.facts | {"count": len(alike)}
+        ), None
+    text = first(words.say, headline.facts)
+    worst = next((word for word in _WORST_FIRST if word in headline.gained), None)
+    return f"{text}: {condition_words([worst])}" if worst else text, headline
+
+
+def _tone(told: list[Told]) -> Tone:
+    if any(word in each.gained for each in told for word in ("dead", "dying")):
+        return "grave"
+    tones = {phrase(each.kind).tone for each in told}
+    tones |= {"good" if each.facts["verdict"] == "success" else "bad" for each in told[:1] if "verdict" in each.facts}
+    order: tuple[Tone, ...] = ("grave", "bad", "good")
+    return next((tone for tone in order if tone in tones), "plain")
+
+
+def _block(told: Told, entry: Entry) -> list[str]:
+    heading = bold(first(phrase(told.kind).say, told.facts))
+    if told.at is not None and told.at != entry.at:
+        clock = time_of_day(told.at).removesuffix(":00")
+        heading += f" ({clock if date(told.at) == date(entry.at) else short_stamp(told.at)})"
+    return [heading, *_details(told)]
+
+
+def _details(told: Told) -> list[str]:
+    lines = [*told.rolls, *filter(None, (fill(template, told.facts) for template in phrase(told.kind).more))]
+    if "tally" in told.facts:
+        lines.append(escape(told.facts["tally"]))
+    if told.changes:
+        moves = (f"{escape(name)} {number(old)} → {bold(number(new))}" for name, (old, new) in told.changes.items())
+        lines.append(" · ".join(move.replace(" ", "\xa0") for move in moves))
+    named = told.facts.get("name") if told.kind.startswith("mark") else None
+    if gained := [word for word in told.gained if word != named]:
+        lines.append(f"Now {bold(condition_words(gained))}")
+    if (lost := [word for word in told.lost if word != named]) and "dead" not in told.gained:
+        lines.append(f"No longer {condition_words(lost)}")
+    return lines
+
+
+def _typed(entry: Entry, told: list[Told], referee: bool) -> list[str]:
+    """Each kit and dm that was typed is on the record, even where no roll shows it."""
+    if entry.quiet and not entry.secret and not referee:
+        return []
+    options = entry.options
+    typed = [f"kit {escape(options['kit'])}"] if "kit" in options else []
+    if options.get("dm") and not any(" dm" in text for each in told for text in each.rolls):
+        typed.append(f"dm {escape(options['dm'])}")
+    lines = [f"Typed: {', '.join(typed)}"] if typed else []
+    return [*lines, f"Note: {escape(options['note'])}"] if "note" in options else lines
+
+
+def _summed_up(told: list[Told]) -> list[Told]:
+    """The same list if it is short. Otherwise all that the clock did to each patient becomes one item."""
+    timed = [each for each in told if each.at is not None and each.who and not each.kind.startswith("stopped")]
+    if len(timed) <= _MOST_TIMED:
+        return told
+    by_patient: dict[int | None, list[Told]] = {}
+    for each in timed:
+        by_patient.setdefault(each.who, []).append(each)
+    merged = {id(each) for each in timed}
+    rest = [each for each in told if id(each) not in merged]
+    closing = [each for each in rest if each.kind == "unrested"]
+    return [*(each for each in rest if each not in closing), *map(_summary, by_patient.values()), *closing]
+
+
+def _summary(history: list[Told]) -> Told:
+    changes: dict[str, tuple[int, int]] = {}
+    conditions: Counter[str] = Counter()
+    tally: Counter[str] = Counter()
+    for told in history:
+        changes |= {name: (changes.get(name, move)[0], move[1]) for name, move in told.changes.items()}
+        conditions.update(told.gained)
+        conditions.subtract(told.lost)
+        words = phrase(told.kind)
+        tally[words.tally or plain(first(words.say, told.facts))] += 1
+    counts = "; ".join(what if times == 1 else f"{what} × {times:,}" for what, times in tally.items())
+    return replace(
+        history[0],
+        kind="changed",
+        at=None,
+        rolls=[],
+        facts={"who": history[0].facts["who"], "tally": counts[:1].upper() + counts[1:]},
+        changes={name: move for name, move in changes.items() if move[0] != move[1]},
+        gained=tuple(word for word, net in conditions.items() if net > 0),
+        lost=tuple(word for word, net in conditions.items() if net < 0),
+    )

@@ -1,0 +1,71 @@
+"""/help, and the command reference, from the commands themselves and `data/help`."""
+
+import tomllib
+from functools import cache
+
+import data
+from bot.engine.actions import COMMANDS
+from bot.engine.books import Book
+from bot.engine.options import Action, description, options
+from bot.engine.refusal import Refusal
+from bot.engine.text import listing, pick
+from bot.present.markup import bold
+from bot.present.reply import Reply
+
+_KINDS = {
+    "str": "text",
+    "int": "number",
+    "bool": "true, false",
+    "Member": "member",
+    "Channel": "channel",
+    "Upload": "file",
+}
+
+
+@cache
+def _pages(name: str) -> dict[str, dict[str, str]]:
+    pages = tomllib.loads(data.read(f"help/{name}.toml"))
+    return (_pages(pages.pop("like")) if "like" in pages else {}) | pages
+
+
+def topics() -> list[str]:
+    return [*(topic for topic in _pages("common") if topic != "no campaign"), "commands"]
+
+
+def help_card(book: Book | None, typed: str | None) -> Reply:
+    topic = pick(typed, topics()) if typed else "start"
+    if topic is None:
+        command = COMMANDS.get(pick((typed or "").removeprefix("/"), COMMANDS) or "")
+        if command is None:
+            raise Refusal(f"There is no help on “{typed}”. Give a command's name, or {listing(topics())}.")
+        return _command_card(command)
+    if topic == "commands":
+        usable = [each for each in COMMANDS.values() if not (book and each.special and each.command not in book.takes)]
+        return Reply("Commands", [f"{bold(f'/{each.command}')} {description(each)}" for each in usable])
+    page = _pages("common")["no campaign" if book is None and topic == "start" else topic]
+    own = _pages(book.name).get(topic, {}).get("text", "") if book else ""
+    text = page["text"].replace("{rules}", own.strip() if book else "Start a campaign to see its rules here.")
+    title = f"{page['title']} ({book.short_title})" if book else page["title"]
+    return Reply(title, text.replace("{example}", book.example if book else "9A8777 Medical-2").strip().split("\n"))
+
+
+def reference() -> str:
+    """The body of docs/commands.md."""
+    lines = []
+    for action in COMMANDS.values():
+        lines += [f"## /{action.command}", "", description(action), ""]
+        if options(action):
+            lines += ["| Option | Value | Meaning |", "|---|---|---|"]
+            for option in options(action).values():
+                name = f"`{option.name}`" if option.required else f"[`{option.name}`]"
+                value = ", ".join(option.about.choices) or _KINDS[option.kind.__name__]
+                lines.append(f"| {name} | {value} | {description(action, option)} |".replace("*", "\\*"))
+            lines.append("")
+    return "\n".join(lines)
+
+
+def _command_card(action: type[Action]) -> Reply:
+    lines = [
+        f"`{option.name}` {description(action, option)}".replace("*", "\\*") for option in options(action).values()
+    ]
+    return Reply(f"/{action.command}", [description(action), "", *lines])

@@ -1,0 +1,49 @@
+"""Replies are written in a little Markdown: bold, code, and backslashes that keep users' text as text."""
+
+import re
+
+from bot.engine.text import clean
+
+_SPECIAL = re.compile(r"[\\*_~`|<>\[\]@#]|:(?=//)|^-(?= )")
+_MARKUP = re.compile(r"\\(.)|\*\*|`")
+
+
+def escape(text: object) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", clean(str(text)))
+
+
+def bold(marked: str) -> str:
+    return f"**{marked}**"
+
+
+def plain(marked: str) -> str:
+    return _MARKUP.sub(lambda found: found[1] or "", marked)
+
+
+def runs(marked: str) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it is bold."""
+    pieces = re.findall(r"\*\*|(?:\\.|[^*\\]|\*(?!\*))+", marked)
+    found, strong = [], False
+    for piece in pieces:
+        if piece == "**":
+            strong = not strong
+        else:
+            found.append((plain(piece), strong))
+    return found
+
+
+def number(value: int) -> str:
+    return str(value).replace("-", "−")
+
+
+def width(text: str) -> int:
+    """Length as the strictest client counts it, with an emoji as two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def clip(marked: str, most: int) -> str:
+    """Cut a line without leaving a backslash or a bold run open."""
+    if width(marked) <= most:
+        return marked
+    cut = marked.encode("utf-16-le")[: 2 * (most - 3)].decode("utf-16-le", "ignore").rstrip("\\*")
+    return cut + "…" + "**" * (re.sub(r"\\.", "", cut).count("**") % 2)

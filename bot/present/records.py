@@ -1,0 +1,40 @@
+"""The journal for reading: /history, and the medical log as Markdown."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from bot.engine.calendar import date, short_stamp, weekday
+from bot.engine.game import Game
+from bot.engine.journal import Entry
+from bot.present import charts, entries
+from bot.present.markup import bold, clip, escape
+from bot.present.reply import Reply
+
+
+def history_card(page: list[Entry], titles: list[str], subject: str | None) -> Reply:
+    lines = []
+    for entry, heading in zip(page, titles, strict=True):
+        note = f"{short_stamp(entry.at)} · {escape(entry.member.name)}" + (" · secret" if entry.secret else "")
+        lines += [f"{bold(f'{entry.number}.')} {clip(heading, 200)}", note]
+    title = f"History of {escape(subject)}" if subject else "History"
+    return Reply(title, lines or ["Nothing yet."], prompt="Open an entry")
+
+
+def medical_log(game: Game[Any], journal: Iterable[Entry]) -> Iterator[str]:
+    """The referee's view, NPCs and secrets included."""
+    yield f"# {escape(game.scene.name)}: medical log\n\n"
+    yield f"{game.book.title}, as of {charts.today(game)}.\n\n## Characters\n"
+    for character in game.peek():
+        yield _section(charts.chart(game, character))
+    day = None
+    for entry in journal:
+        if date(entry.at) != day:
+            day = date(entry.at)
+            yield f"\n## {weekday(entry.at)} {day}\n"
+        reply = entries.in_full(entry, referee=True)
+        reply.lines = [escape(reply.footer), *reply.lines]
+        yield _section(reply)
+
+
+def _section(reply: Reply) -> str:
+    return f"\n### {reply.title}\n\n" + "".join(f"- {line}\n" for line in reply.lines if line)

@@ -1,0 +1,58 @@
+"""A roll with its working: the faces, each modifier by name, and the target."""
+
+from bot.engine.dice import Modifier, Roll, Throw
+from bot.present.markup import bold, escape, number
+
+
+def working(roll: Roll, *, target: bool = True) -> str:
+    terms = [(throw.sign, _throw(throw)) for throw in roll.throws] + [_modifier(each) for each in roll.modifiers]
+    text = summed(terms)
+    lone_die = len(roll.faces) == 1 and len(terms) == 1 and roll.total == roll.faces[0]
+    if not lone_die:
+        text += f" = {bold(number(roll.total))}"
+    if target and roll.target is not None:
+        text += f" against {aim(roll.target, roll.under, roll.difficulty)}"
+    if roll.success is not None:
+        text += f": {verdict(roll)}"
+        if target and roll.effect:
+            text += f", Effect {number(roll.margin)}"
+    return _purpose(roll) + text
+
+
+def outcome(roll: Roll) -> str:
+    """All that players learn of an NPC's roll."""
+    return f"{escape(roll.purpose) or 'Check'}: {'success' if roll.success else 'failure'}"
+
+
+def verdict(roll: Roll) -> str:
+    return ("success" if roll.success else "failure") + (f" on a natural {roll.faces[0]}" if roll.natural else "")
+
+
+def aim(target: int, under: bool, difficulty: tuple[Modifier, ...]) -> str:
+    if not difficulty:
+        return f"{target} or less" if under else f"{target}+"
+    parts = f" ({summed([_modifier(each) for each in difficulty])})" if len(difficulty) > 1 else ""
+    return f"DC {target}{parts}"
+
+
+def modified(label: str, modifiers: tuple[Modifier, ...]) -> str:
+    return summed([(1, label), *map(_modifier, modifiers)])
+
+
+def summed(terms: list[tuple[int, str]]) -> str:
+    return " ".join(f"{'−' if sign < 0 else '+'} {text}" for sign, text in terms).removeprefix("+ ")
+
+
+def _purpose(roll: Roll) -> str:
+    return f"{escape(roll.purpose)}: " if roll.purpose else ""
+
+
+def _modifier(modifier: Modifier) -> tuple[int, str]:
+    return modifier.value, f"{abs(modifier.value)} {escape(modifier.name)}".strip()
+
+
+def _throw(throw: Throw) -> str:
+    kept = ", ".join(str(face) for position, face in enumerate(throw.faces) if position not in throw.dropped)
+    dropped = ", ".join(str(face) for position, face in enumerate(throw.faces) if position in throw.dropped)
+    faces = f"{kept}; drops {dropped}" if dropped else kept
+    return f"{escape(throw.label)} ({faces})" + (f" × {throw.times}" if throw.times != 1 else "")

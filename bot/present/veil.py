@@ -1,0 +1,81 @@
+"""Who sees what. Every event passes through `tell` on its way to a reader."""
+
+from dataclasses import dataclass, field
+
+from bot.engine.calendar import short_stamp
+from bot.engine.dice import Roll
+from bot.engine.events import Event
+from bot.present import rolls
+from bot.present.phrases import phrase
+
+# The only facts of an NPC's event that say nothing of its sheet, scores or timers.
+_HARMLESS = ("name", "task", "test", "fate", "goal")
+# What an NPC medic's sheet can be read from, even when the patient is a player's.
+_OF_THE_MEDIC = ("working", "doses", "steps")
+# Checks by a medic that hold the patient's own figures.
+_OF_THE_SLEEPER = ("thawed", "died thawing")
+
+
+@dataclass(frozen=True)
+class Told:
+    """An event, less whatever this reader may not know."""
+
+    kind: str
+    who: int | None
+    facts: dict[str, object]
+    at: int | None = None
+    rolls: list[str] = field(default_factory=list)
+    changes: dict[str, tuple[int, int]] = field(default_factory=dict)
+    gained: tuple[str, ...] = ()
+    lost: tuple[str, ...] = ()
+
+
+def withheld(event: Event) -> bool:
+    """Whether a referee learns more from this event than a player does."""
+    return event.secret or any(ref and ref.npc for ref in (event.who, event.by))
+
+
+def tell(event: Event, *, referee: bool) -> Told | None:
+    if referee or not withheld(event):
+        return _told(event, event.kind, dict(event.facts), [rolls.working(roll) for roll in event.rolls])
+    assert event.who
+    if event.who.unseen:
+        return None
+    if event.secret:
+        return _changed(event) if event.changes and not event.who.npc else None
+    if not event.who.npc:
+        facts: dict[str, object] = {name: fact for name, fact in event.facts.items() if name not in _OF_THE_MEDIC}
+        shown = [rolls.working(roll) if roll.success is None else rolls.outcome(roll) for roll in event.rolls]
+        return _told(event, event.kind, facts, shown)
+    if not phrase(event.kind).on_npc:
+        return _changed(event) if event.gained or event.lost else None
+    facts = {name: fact for name, fact in event.facts.items() if name in _HARMLESS}
+    shown = [text for roll in event.rolls if (text := _roll_on_npc(event, roll))]
+    return _told(event, event.kind, facts, shown, figures=False)
+
+
+def _changed(event: Event) -> Told:
+    assert event.who
+    changes = {} if event.who.npc else event.changes
+    return Told("changed", event.who.id, {"who": event.who.name}, None, [], changes, event.gained, event.lost)
+
+
+def _roll_on_npc(event: Event, roll: Roll) -> str | None:
+    if roll.success is None:
+        return rolls.working(roll) if roll.purpose == "Damage" and event.kind in ("wound", "unharmed") else None
+    by_player = event.by and not event.by.npc and not roll.purpose and event.kind not in _OF_THE_SLEEPER
+    return rolls.working(roll, target=False) if by_player else rolls.outcome(roll)
+
+
+def _told(event: Event, kind: str, facts: dict[str, object], shown: list[str], *, figures: bool = True) -> Told:
+    if event.who:
+        facts["who"] = event.who.name
+    if event.by:
+        facts["by"] = "Someone" if event.by.unseen else event.by.name
+    if event.rolls and event.rolls[0].success is not None:
+        facts["verdict"] = "success" if event.rolls[0].success else "failure"
+    if kind == "clock set":
+        facts["now"] = short_stamp(event.at)
+    at = event.at if event.timed and figures else None
+    who = event.who.id if event.who else None
+    return Told(kind, who, facts, at, shown, event.changes if figures else {}, event.gained, event.lost)
