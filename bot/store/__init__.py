@@ -1,0 +1,1 @@
+"""All the SQL: campaigns, their journals, the log outbox and posted buttons."""

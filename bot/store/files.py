@@ -1,0 +1,98 @@
+"""The database as a file: creating, migrating, claiming and copying it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from bot.engine.refusal import Refusal
+
+_APPLICATION = int.from_bytes(b"SICK")
+
+
+def migrations() -> list[str]:
+    scripts = sorted(files("bot.store").joinpath("migrations").iterdir(), key=lambda script: script.name)
+    return [script.read_text(encoding="utf-8") for script in scripts if script.name.endswith(".sql")]
+
+
+def migrate(path: Path, scripts: list[str]) -> None:
+    """Create the database or bring it up to date. One that holds anything is copied first."""
+    with _explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+            version = _version(connection, path)
+            if version > len(scripts):
+                raise Refusal(
+                    f"{path} is in format {version}, from a newer Sickbay. This one reads up to format "
+                    f"{len(scripts)}: upgrade it."
+                )
+            if 0 < version < len(scripts):
+                backup(path, path.with_name(f"{path.name}.format-{version}"))
+            connection.execute("PRAGMA journal_mode = WAL")
+            for script in scripts[version:]:
+                connection.executescript(script)
+
+
+def backup(path: Path, copy: Path) -> None:
+    """A consistent copy, even under load. An earlier backup is replaced only by a whole new one."""
+    if not path.is_file():
+        raise Refusal(f"There is no database at {path}. Set SICKBAY_DB to the bot's.")
+    if copy.resolve() in {path.resolve().with_name(path.resolve().name + end) for end in ("", "-wal", "-shm", ".lock")}:
+        raise Refusal(f"{copy} belongs to the database itself. Name another file.")
+    if copy.exists():
+        with _explained(copy), closing(sqlite3.connect(copy)) as earlier:
+            _version(earlier, copy)
+    partial = copy.with_name(f"{copy.name}.partial")
+    with _explained(copy), closing(sqlite3.connect(path)) as connection:
+        try:
+            partial.unlink(missing_ok=True)
+            with closing(sqlite3.connect(partial)) as target:
+                connection.backup(target)
+                target.execute("PRAGMA journal_mode = DELETE")
+            partial.replace(copy)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def claim(path: Path) -> Iterator[None]:
+    """Be the only `serve` on a database. SQLite's own lock on a file beside it dies with the process."""
+    with _explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = sqlite3.connect(f"{path.resolve()}.lock", timeout=0, isolation_level=None)
+    with closing(lock):
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            raise Refusal(f"Another sickbay serve is using {path}. Stop it first.") from None
+        yield
+
+
+def claimed(path: Path) -> bool:
+    if not Path(f"{path.resolve()}.lock").exists():
+        return False
+    try:
+        with claim(path):
+            return False
+    except Refusal:
+        return True
+
+
+def _version(connection: sqlite3.Connection, path: Path) -> int:
+    application, version, tables = connection.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if tables and application != _APPLICATION:
+        raise Refusal(f"{path} is some other program's database. Name another file.")
+    return int(version)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise Refusal(f"Can't use {path}: {getattr(error, 'strerror', None) or error}.") from error
