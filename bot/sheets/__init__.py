@@ -1,0 +1,48 @@
+"""Characters from other tools' files and pastes."""
+
+from charset_normalizer import from_bytes
+
+from bot.engine import limits
+from bot.engine.books import Book
+from bot.engine.commands.roster import Recruit
+from bot.engine.options import Upload
+from bot.engine.refusal import Refusal
+from bot.sheets import foundry, prose, spreadsheet
+
+_ACCEPTED = "Send a Foundry actor export (.json), text (.txt) or a spreadsheet saved as CSV."
+_OTHER_KINDS = {
+    b"PK\x03\x04": "a spreadsheet, document or archive in its own format",
+    b"\xd0\xcf\x11\xe0": "an old Excel or Word file",
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "a rich-text document",
+}
+
+
+def read_file(book: Book, file: Upload) -> list[Recruit]:
+    if file.size > limits.SHEET_FILE:
+        raise Refusal(f"That file is too large. The limit is {limits.SHEET_FILE // limits.MIB} MiB.")
+    for signature, kind in _OTHER_KINDS.items():
+        if file.content.startswith(signature):
+            raise Refusal(f"That is {kind}. {_ACCEPTED}")
+    return read_text(book, decode(file.content), tabular=file.name.lower().endswith((".csv", ".tsv")))
+
+
+def decode(content: bytes) -> str:
+    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if text is None or "\0" in str(text):
+        raise Refusal("That file is not text in an encoding I can read. Save it as UTF-8.")
+    return str(text)
+
+
+def read_text(book: Book, text: str, *, tabular: bool = False) -> list[Recruit]:
+    if not text.strip():
+        raise Refusal(f"There is nothing in it. {_ACCEPTED}")
+    if foundry.looks_like(text):
+        return foundry.read(book, text)
+    if recruits := spreadsheet.read(book, text):
+        return recruits
+    if tabular or not book.upp:
+        raise Refusal(f"I can't find the header row. {spreadsheet.expected(book)}")
+    return prose.read(book, text)

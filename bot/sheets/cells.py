@@ -1,0 +1,21 @@
+"""What the readers share: numbers as other tools write them, and the limit on a batch."""
+
+import re
+
+from bot.engine import limits
+from bot.engine.commands.roster import Recruit
+from bot.engine.refusal import Refusal
+from bot.engine.text import clean, shorten, straighten
+
+
+def whole_number(value: object, what: str) -> int:
+    """Spreadsheets and Foundry both write 9 as "9", and some as 9.0."""
+    found = re.fullmatch(r"([+-]?[0-9]{1,6})(?:[.,]0{1,2})?", straighten(str(value)).strip())
+    if not found:
+        raise Refusal(f"{what} is “{shorten(clean(str(value)), 30)}”, which is not a whole number.")
+    return int(found[1])
+
+
+def within_limit(recruits: list[Recruit]) -> None:
+    if len(recruits) > limits.CHARACTERS:
+        raise Refusal(f"That is more than {limits.CHARACTERS} characters, the most that a campaign holds.")

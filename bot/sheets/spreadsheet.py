@@ -1,0 +1,149 @@
+"""A party as a spreadsheet saves it: a header row, then a row a character."""
+
+import csv
+import re
+from collections.abc import Iterator
+from io import StringIO
+from itertools import islice, zip_longest
+
+from bot.engine import limits, statline, upp
+from bot.engine.books import BOOKS, Book
+from bot.engine.commands.roster import Recruit
+from bot.engine.refusal import Refusal
+from bot.engine.statline import StatLine
+from bot.engine.text import clean, key, listing, shorten
+from bot.sheets.cells import whole_number, within_limit
+
+_HEADER_ROWS = 50
+_COLUMNS = {
+    "name": "Name", "character": "Name", "charactername": "Name", "upp": "UPP", "npc": "NPC", "npc?": "NPC",
+    "skills": "Skills", "skill": "Skills", "gear": "Gear", "equipment": "Equipment", "feats": "Feats",
+    "stats": "Stats", "notes": "Notes",
+}  # fmt: skip
+_YES, _NO = ("yes", "y", "true", "1", "1.0", "x", "npc"), ("no", "n", "false", "0", "0.0", "pc")
+
+
+def expected(book: Book) -> str:
+    scores = "UPP or a column for each score" if book.upp else "Stamina and a column for each other score"
+    return f"{book.title} takes a row a character, under a header with Name, then {scores}."
+
+
+def read(book: Book, text: str) -> list[Recruit] | None:
+    """None if there is no header row, and so no table."""
+    for delimiter in ",;\t|":
+        rows = _rows(text, delimiter)
+        for number, header in islice(rows, _HEADER_ROWS):
+            columns = [_column(book, cell) for cell in header]
+            if "Name" in columns and any(_holds_scores(cell) for cell in header):
+                _check_header(book, number, header, columns)
+                return _recruits(book, header, columns, rows)
+    return None
+
+
+def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Rows that hold something, each with its number in the spreadsheet."""
+    reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for number, row in enumerate(reader, start=1):
+            if any(row) and any(cells := [clean(cell) for cell in row]):
+                yield number, cells
+    except csv.Error:
+        raise Refusal(f"Line {reader.line_num} is far too long, or has a quote that is never closed.") from None
+
+
+def _column(book: Book, heading: str) -> str | None:
+    heading = heading.strip(" :")[: limits.NAME]
+    is_medical = statline.skill_name(book, heading) == book.medical
+    return _COLUMNS.get(key(heading)) or book.score_named(heading) or (book.medical if is_medical else None)
+
+
+def _holds_scores(heading: str) -> bool:
+    return any(_column(book, heading) in ("UPP", "Stats", *book.tracked) for book in BOOKS.values())
+
+
+def _check_header(book: Book, number: int, header: list[str], columns: list[str | None]) -> None:
+    for column in columns:
+        if column and columns.count(column) > 1:
+            raise Refusal(f"Row {number}, the header, has two columns for {column}. Keep one.")
+    required = [name for name, score in book.scores.items() if score.default is None]
+    missing = [name for name in required if name not in columns]
+    if missing and "Stats" not in columns and not (book.upp and "UPP" in columns):
+        foreign = [
+            cell
+            for cell, column in zip(header, columns, strict=True)
+            if column in (None, "UPP") and _holds_scores(cell)
+        ]
+        cause = f" Its {listing(foreign, 'and')} belong to another rule set." if foreign else ""
+        raise Refusal(f"Row {number}, the header, has no {listing(missing)}.{cause} {expected(book)}")
+
+
+def _recruits(
+    book: Book, header: list[str], columns: list[str | None], rows: Iterator[tuple[int, list[str]]]
+) -> list[Recruit]:
+    recruits = []
+    for number, row in rows:
+        if row == header:
+            continue
+        recruit = Recruit("", StatLine(), f"Row {number}")
+        try:
+            for heading, column, cell in zip_longest(header, columns, row):
+                if cell:
+                    _cell(book, recruit, heading, column, cell)
+            if not recruit.name:
+                raise Refusal("It has no name.")
+        except Refusal as refusal:
+            raise Refusal(f"Row {number}: {refusal} Nobody was added.") from None
+        recruits.append(recruit)
+        within_limit(recruits)
+    if not recruits:
+        raise Refusal("There is a header, and no character under it.")
+    return recruits
+
+
+def _cell(book: Book, recruit: Recruit, heading: str | None, column: str | None, cell: str) -> None:
+    line = recruit.line
+    if not heading:
+        raise Refusal(f"“{shorten(cell, 30)}” is under no heading. Put a list in one cell, in double quotes.")
+    if column is None or (column == "UPP" and not book.upp):
+        recruit.left_out.append(shorten(heading, limits.NAME))
+    elif len(cell) > limits.STATS:
+        raise Refusal(f"{column} is over {limits.STATS:,} characters long. Is a quote left open?")
+    elif column == "Name":
+        recruit.name = cell
+    elif column == "NPC":
+        if cell.lower() not in (*_YES, *_NO, "-"):
+            raise Refusal(f"NPC is “{shorten(cell, 30)}”. Write yes or no.")
+        recruit.npc = cell.lower() in _YES
+    elif column == "Notes":
+        line.notes.append(shorten(cell, limits.TEXT))
+    elif column == "UPP":
+        line.include(_upp(book, cell))
+    elif column in book.scores or column == book.medical:
+        _number(book, line, column, cell)
+    else:
+        line.include(statline.read(book, cell, whole=column == "Stats"))
+
+
+def _number(book: Book, line: StatLine, column: str, cell: str) -> None:
+    if cell in ("-", "–", "—"):
+        return
+    if column == book.medical:
+        line.set_skill(column, max(0, whole_number(cell, column)))
+    elif column in book.upp and len(cell) == 1 and cell.upper() in upp.DIGITS:
+        line.set_score(column, upp.DIGITS.index(cell.upper()))
+    else:
+        line.set_score(column, whole_number(cell, column))
+
+
+def _upp(book: Book, cell: str) -> StatLine:
+    # A spreadsheet is told to keep digits as text with a leading apostrophe, or with ="…".
+    digits = re.sub(r"""^'|^="(.*)"$|(?<=^\d{6})[.,]0+$""", r"\1", cell)
+    if re.fullmatch(r"\d+[.,]\d+E\+?\d+|\d+E\+\d+|\d{1,3}(?:[,.' \xa0\u202f]\d{3})+|\d{1,5}", digits, re.IGNORECASE):
+        raise Refusal(
+            f"The UPP is “{cell}”, not six digits. If the spreadsheet took it for a number, "
+            "format the column as text and type it again."
+        )
+    line = statline.read(book, f"UPP {digits}")
+    if not line.scores:
+        raise Refusal(f"The UPP is “{shorten(cell, 30)}”. It has six digits from 0-9 and A-Z, without I and O.")
+    return line
