@@ -1,0 +1,143 @@
+"""The `sickbay` command: the only place where the parts are wired together.
+
+Each front end is imported where it is used, so that the bot carries no terminal library, nor the table Discord's.
+"""
+
+import asyncio
+import io
+import logging
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from random import Random, SystemRandom
+from tempfile import TemporaryDirectory
+from time import monotonic
+from typing import Annotated
+
+import typer
+
+import data
+from bot.config import Settings, table_db
+from bot.engine.books import BOOKS
+from bot.engine.dice import Dice
+from bot.engine.refusal import Refusal
+from bot.engine.text import listing, pick
+from bot.service import Pace, Post, Service
+from bot.sheets import decode
+from bot.store import files
+from bot.store.store import Store
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+_GET_A_TOKEN = (
+    "make an application at https://discord.com/developers/applications, copy its token from the Bot page, "
+    "and set DISCORD_TOKEN to it, in the environment or in a file named .env"
+)
+
+
+@app.callback(invoke_without_command=True)
+def sickbay(context: typer.Context) -> None:
+    """Dice and healing for Traveller. With no command: serve if a token is set, or else a sample game."""
+    if context.invoked_subcommand:
+        return
+    if _settings().token:
+        serve()
+        return
+    typer.echo(f"No Discord token is set, so this is the local table. To run the bot, {_GET_A_TOKEN}.")
+    with TemporaryDirectory() as folder:
+        script = None if sys.stdin.isatty() and sys.stdout.isatty() else data.read("samples/fight.play").splitlines()
+        asyncio.run(_play(Path(folder, "table.db"), script, sample="classic"))
+
+
+@app.command()
+def serve() -> None:
+    """Run the Discord bot. Reads DISCORD_TOKEN and SICKBAY_DB from the environment or .env."""
+    settings = _settings()
+    if not settings.token:
+        raise Refusal(f"There is no Discord token: {_GET_A_TOKEN}.")
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    with files.claim(settings.sickbay_db):
+        asyncio.run(_serve(settings))
+
+
+@app.command()
+def play(
+    script: Annotated[Path | None, typer.Argument(help="A file of commands to play, one a line.")] = None,
+    db: Annotated[
+        Path | None, typer.Option(help="The database. The default is the table's own, not the bot's.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Make the dice repeatable.")] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each command or press.")] = False,
+    sample: Annotated[
+        str | None, typer.Option(help=f"Begin with a sample party, kept only with --db: {listing(BOOKS)}.")
+    ] = None,
+) -> None:
+    """Play in the terminal, with the same commands and no Discord."""
+    rules = sample and pick(sample, BOOKS)
+    if sample and not rules:
+        raise Refusal(f"--sample is {listing(BOOKS)}.")
+    lines = _script(script) if script else None if sys.stdin.isatty() else sys.stdin
+    with ExitStack() as stack:
+        path = db or (Path(stack.enter_context(TemporaryDirectory()), "table.db") if rules else table_db())
+        if files.claimed(path):
+            raise Refusal(f"sickbay serve is using {path}. Stop it first, or play on a copy from sickbay backup.")
+        asyncio.run(_play(path, lines, sample=rules, seed=seed, json=json))
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="Where the copy goes.")]) -> None:
+    """Copy the bot's database, even while it runs."""
+    path = _settings().sickbay_db
+    files.backup(path, file)
+    typer.echo(f"Copied {path} to {file}.")
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app()
+    except Refusal as refusal:
+        sys.exit(str(refusal))
+
+
+async def _serve(settings: Settings) -> None:
+    from cogs.client import Sickbay
+    from cogs.lifetime import run
+
+    store = await Store.open(settings.sickbay_db, remember=True)
+    try:
+        service = Service(store, Dice(SystemRandom()), logged=True, pace=Pace(monotonic))
+        await run(Sickbay(service, Post(store)), settings.token)
+    finally:
+        await store.close()
+
+
+async def _play(
+    path: Path, lines: Iterable[str] | None, *, sample: str | None, seed: int | None = None, json: bool = False
+) -> None:
+    from bot.table import session
+
+    store = await Store.open(path, remember=False)
+    try:
+        dice = Dice(SystemRandom() if seed is None else Random(seed))
+        await session.run(Service(store, dice, logged=False), dice, lines, sample=sample, as_json=json)
+    finally:
+        await store.close()
+
+
+def _settings() -> Settings:
+    try:
+        return Settings()
+    except (UnicodeError, OSError):
+        raise Refusal("Can't read .env: save it as UTF-8 text that this user may read.") from None
+
+
+def _script(path: Path) -> list[str]:
+    try:
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise Refusal(f"Can't read {path}: {error.strerror}.") from None
+    return list(io.StringIO(text, newline=None))

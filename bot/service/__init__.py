@@ -1,0 +1,8 @@
+"""The one way in: permission, resolve, commit, reply."""
+
+from bot.service.calls import Answer, Caller, Form
+from bot.service.pace import Pace
+from bot.service.post import BoardCard, Line, Post
+from bot.service.service import Service
+
+__all__ = ["Answer", "BoardCard", "Caller", "Form", "Line", "Pace", "Post", "Service"]

@@ -1,0 +1,59 @@
+"""What a front end hands the service, and what it gets back."""
+
+from dataclasses import dataclass
+
+from bot.engine.dice import Roll
+from bot.engine.journal import Entry
+from bot.engine.options import Channel
+from bot.engine.state import Member
+from bot.present.reply import Reply
+from bot.store.records import Posting, Seat
+
+
+@dataclass
+class Caller:
+    """One command or press, and who made it where. There is no `server` in a direct message.
+
+    `cause` is unique to the call, so that a repeated delivery does nothing. With a `receipt`, the front
+    end can find out after a crash whether it answered. The service keeps `private` at its best guess of
+    who will see the answer, for a front end that has to commit to that early.
+    """
+
+    server: str | None
+    member: Member
+    channel: Channel
+    cause: str
+    manager: bool = False
+    receipt: str | None = None
+    private: bool = True
+
+
+@dataclass(frozen=True)
+class Form:
+    """A box to paste into. What is pasted comes back through `Service.submit`, with `key`."""
+
+    key: str
+    title: str
+    label: str
+    example: str
+    length: int
+
+
+@dataclass
+class Answer:
+    """`referee` is whether the caller is one. `aside` is what they are told privately beside a public reply.
+
+    After a change, `entry` is its record and `seat` the campaign's. If the reply is `itself_the_log`, it
+    stands in the log channel as that entry's line. A `stray_board` no longer has a campaign.
+    """
+
+    reply: Reply
+    ok: bool = True
+    referee: bool = False
+    aside: Reply | None = None
+    rolls: tuple[Roll, ...] = ()
+    form: Form | None = None
+    entry: Entry | None = None
+    seat: Seat | None = None
+    itself_the_log: bool = False
+    stray_board: Posting | None = None

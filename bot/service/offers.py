@@ -1,0 +1,124 @@
+"""What a button does, and what must still be true when it is pressed. These models are stored."""
+
+from hashlib import blake2b
+from typing import Any, Literal, Self
+
+from pydantic import TypeAdapter
+
+from bot.engine import clock
+from bot.engine.game import Game
+from bot.engine.options import Action
+from bot.engine.presses import ACTIONS
+from bot.engine.refusal import Refusal
+from bot.engine.state import Character, Member, Stored
+from bot.present.reply import Button
+from bot.store.records import Seat
+
+_DETAILS = "entry"
+
+
+class Premise(Stored, frozen=True):
+    """Each field that is set is something that must not have moved on.
+
+    `character` is an id and its digest. `due` is an id and the time of one of its timers.
+    """
+
+    now: int | None = None
+    not_before: int | None = None
+    fight: int | None = None
+    fights: int | None = None
+    top: int | None = None
+    changed: int | None = None
+    character: tuple[int, str] | None = None
+    due: tuple[int, int] | None = None
+
+    def require(self, seat: Seat, game: Game[Any]) -> None:
+        scene = game.scene
+        kept = (
+            (self.fight in (None, scene.fight), "That fight is over."),
+            (self.now in (None, scene.now) and (self.not_before or 0) <= scene.now, "The clock has moved since."),
+            (self.fights in (None, scene.fights), "There has been another fight since. /status shows who needs what."),
+            (self.top in (None, seat.top), "That is no longer the latest action. /undo takes back the one that is."),
+            (self.changed in (None, seat.changed), "The campaign has changed since."),
+            (self._unchanged(game), "Something else has happened to that character since."),
+            (self._still_due(game), "That is no longer due. /time show says what is."),
+        )
+        for holds, why in kept:
+            if not holds:
+                raise Refusal(f"That button no longer applies. {why}")
+
+    def _unchanged(self, game: Game[Any]) -> bool:
+        if self.character is None:
+            return True
+        character = game.look(self.character[0])
+        return character is not None and digest(character) == self.character[1]
+
+    def _still_due(self, game: Game[Any]) -> bool:
+        if self.due is None:
+            return True
+        character = game.look(self.due[0])
+        return character is not None and any(timer.at == self.due[1] for timer in clock.timers(game, character))
+
+
+class Rewind(Stored, frozen=True):
+    """Start from how things stood before `entry`: everything, or one character `only`."""
+
+    entry: int
+    only: int | None = None
+
+
+class Offer(Stored, frozen=True):
+    """Of the offers that share a `once`, only the first one pressed acts.
+
+    With an `asker`, pressing it approves that player's request. A `typed` one repeats a typed command.
+    """
+
+    label: str
+    command: str
+    options: dict[str, Any]
+    style: Literal["plain", "main", "danger"] = "plain"
+    listed: bool = False
+    premise: Premise | None = None
+    once: str | None = None
+    rewind: Rewind | None = None
+    asker: Member | None = None
+    typed: bool = False
+
+    @classmethod
+    def to(cls, label: str, action: Action, **more: Any) -> Self:
+        return cls(label=label, command=action.command, options=action.written, **more)
+
+    @property
+    def action(self) -> Action:
+        return ACTIONS[self.command].model_validate(self.options)
+
+
+_OFFERS = TypeAdapter(list[Offer])
+
+
+def digest(character: Character) -> str:
+    return blake2b(character.model_dump_json(exclude_defaults=True).encode(), digest_size=8).hexdigest()
+
+
+def written(offers: list[Offer]) -> str:
+    return _OFFERS.dump_json(offers, exclude_defaults=True).decode()
+
+
+def read(body: str) -> list[Offer]:
+    return _OFFERS.validate_json(body)
+
+
+def buttons(reply: str, offers: list[Offer], first: int = 0) -> list[Button]:
+    """A key is the reply and the offer's place in it, so it says nothing to whoever reads it."""
+    return [
+        Button(f"{reply}:{place}", offer.label, offer.style, offer.listed) for place, offer in enumerate(offers, first)
+    ]
+
+
+def details(campaign: int, entry: int, label: str = "Details", *, listed: bool = False) -> Button:
+    """This button needs nothing stored, so lines of the log can have it too."""
+    return Button(f"{_DETAILS}.{campaign}:{entry}", label, listed=listed)
+
+
+def is_details(reply: str, campaign: int) -> bool:
+    return reply == f"{_DETAILS}.{campaign}"

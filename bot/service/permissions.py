@@ -1,0 +1,62 @@
+"""Whether a command or press may go ahead at all. Whose character is whose is for the engine to say."""
+
+from bot.engine import names
+from bot.engine.actions import CampaignDelete, CampaignImport, CampaignReferee, Rest
+from bot.engine.options import Action, options
+from bot.engine.presses import ACTIONS
+from bot.engine.refusal import NeedsReferee, Refusal
+from bot.engine.text import fold
+from bot.service.calls import Caller
+from bot.service.offers import Offer
+from bot.service.turn import Turn
+
+
+async def admit(turn: Turn, action: Action) -> str:
+    """Refuse, or return the cause under which the action is journalled."""
+    if not turn.actor.referee:
+        _require_open_to_players(turn, action)
+    if turn.offer is None:
+        return turn.caller.cause
+    cause = await _unspent(turn, turn.offer)
+    if turn.offer.premise:
+        turn.offer.premise.require(turn.seat, turn.game())
+    return cause
+
+
+def referees_part(action: Action) -> str | None:
+    """The command or option that only a referee may give."""
+    if action.referee_only or isinstance(action, CampaignImport):
+        return f"/{action.command}"
+    given = action.given
+    for name, option in options(type(action)).items():
+        if option.about.referee and given.get(name) is not None and given[name] is not False:
+            return f"the {name} option"
+    return "the autodoc" if fold(given.get("medic") or "") == names.AUTODOC else None
+
+
+def require_manager(caller: Caller) -> None:
+    if not caller.manager:
+        raise Refusal("Only a member with Manage Server can set up this server's campaign. Ask one of them.")
+
+
+def _require_open_to_players(turn: Turn, action: Action) -> None:
+    offer = turn.offer
+    # A player's /rest is only an order, but a button to rest is meant to move the clock.
+    if offer and not offer.typed and (offer.asker or isinstance(action, Rest) or referees_part(action)):
+        raise Refusal("That button is for a referee.")
+    if isinstance(action, CampaignReferee | CampaignDelete):
+        if not turn.caller.manager:
+            raise NeedsReferee(f"/{action.command} is for a referee, or a member with Manage Server.")
+    elif what := referees_part(action):
+        raise NeedsReferee(f"Only a referee can use {what}.")
+
+
+async def _unspent(turn: Turn, offer: Offer) -> str:
+    """A button acts once, unless what it did has just been taken back."""
+    cause = f"button.{offer.once}"
+    while earlier := await turn.store.caused_by(turn.seat.id, cause):
+        cause = f"button.{offer.once}.{earlier.number}"
+        taken_back = ACTIONS[earlier.command].undoable and earlier.number > (turn.seat.top or 0)
+        if not taken_back and not await turn.store.caused_by(turn.seat.id, cause):
+            raise Refusal(f"{earlier.member.name} has seen to that already: it is entry {earlier.number}.")
+    return cause

@@ -1,0 +1,87 @@
+"""What waits to be posted: the log's lines, and the triage board."""
+
+import asyncio
+from dataclasses import dataclass
+
+from bot.engine.game import Actor
+from bot.engine.journal import Entry
+from bot.engine.options import Channel
+from bot.engine.registry import open_game
+from bot.engine.state import Member
+from bot.present import charts, entries
+from bot.present.reply import Reply
+from bot.service import offers
+from bot.store.records import Posting, Record, Seat
+from bot.store.store import Store
+
+_BATCH = 20
+# Past this many events, wording an entry would hold up other servers.
+LONG_ENTRY = 200
+_ONLOOKER = Actor(Member(id="", name=""), referee=False)
+
+
+@dataclass(frozen=True)
+class Line:
+    """With a `receipt`, the answer to the command may stand in the log already."""
+
+    number: int
+    reply: Reply
+    receipt: str | None
+
+
+@dataclass(frozen=True)
+class BoardCard:
+    seat: Seat
+    channel: Channel
+    reply: Reply
+    posting: Posting | None
+
+
+class Post:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def seat(self, server: str) -> Seat | None:
+        record = await self._store.load(server)
+        return record.seat if record else None
+
+    async def lines(self, seat: Seat, after: int) -> list[Line]:
+        """The next few that are waiting, oldest first."""
+        found = []
+        for entry, receipt in await self._store.unsent(seat.id, after, _BATCH):
+            long = len(entry.events) > LONG_ENTRY
+            reply = await asyncio.to_thread(_line, seat, entry) if long else _line(seat, entry)
+            found.append(Line(entry.number, reply, receipt))
+        return found
+
+    async def board(self, server: str) -> BoardCard | None:
+        """None until there is someone to show."""
+        record = await self._store.load(server)
+        if record is None:
+            return None
+        seat, posting = record.seat, await self._store.posting(record.seat.id)
+        if not (posting or seat.board or any(other.known for other in record.campaign.characters.values())):
+            return None
+        return BoardCard(seat, seat.board or seat.log, _board(record), posting)
+
+    async def mark_sent(self, lines: list[tuple[int, int]]) -> None:
+        await self._store.mark_sent(lines)
+
+    async def mark_posted(self, seat: Seat, channel: str, message: str) -> None:
+        await self._store.save_posting(seat.id, Posting(channel, message, seat.changed))
+
+    async def waiting_logs(self) -> list[str]:
+        return await self._store.servers_with_unsent()
+
+    async def stale_boards(self) -> list[str]:
+        return await self._store.servers_with_stale_boards()
+
+
+def _line(seat: Seat, entry: Entry) -> Reply:
+    reply = entries.card(entry, referee=False)
+    reply.buttons = [offers.details(seat.id, entry.number)] if reply.abridged else []
+    return reply
+
+
+def _board(record: Record) -> Reply:
+    return charts.party(open_game(record.campaign, _ONLOOKER), on_board=True)

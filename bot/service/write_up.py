@@ -1,0 +1,102 @@
+"""From a change to its journal entry, its reply and its buttons: all that one commit holds."""
+
+from dataclasses import dataclass
+
+from bot.engine import image
+from bot.engine.actions import Undo
+from bot.engine.game import Actor
+from bot.engine.journal import Entry
+from bot.engine.options import Action
+from bot.engine.registry import open_game
+from bot.present import charts, entries
+from bot.present.reply import Audience, Reply
+from bot.service import next_steps, offers
+from bot.service.calls import Answer, Caller
+from bot.service.offers import Offer
+from bot.service.turn import Change
+from bot.store.records import Record
+
+_MOST_DUE = 3
+
+
+@dataclass(frozen=True)
+class WriteUp:
+    record: Record
+    entry: Entry
+    changed: list[int]
+    answer: Answer
+    offers: list[Offer]
+
+
+def write_up(
+    caller: Caller, actor: Actor, old: Record | None, action: Action, change: Change, pressed: Offer | None
+) -> WriteUp:
+    before = image.take(old.campaign, change.campaign) if old and change.founding is None else None
+    entry = _entry(actor, action, change, before)
+    counters = {"last": entry.number, "added": change.campaign.added}
+    if entry.image or change.founding is not None:
+        counters["changed"] = entry.number
+    if entry.image and action.undoable:
+        counters["top"] = entry.number
+    record = Record(change.seat.model_copy(update=counters), change.campaign)
+    answer, offered = _answer(caller, actor, record, action, entry, change, pressed)
+    return WriteUp(record, entry, list((before or change.campaign).characters), answer, offered)
+
+
+def _entry(actor: Actor, action: Action, change: Change, before: image.Image | None) -> Entry:
+    public = not (change.secret or change.hidden) and entries.has_public_part(change.events)
+    undoing = isinstance(action, Undo)
+    return Entry(
+        number=change.seat.last + 1,
+        at=change.campaign.scene.now,
+        member=actor.member,
+        asker=actor.asker,
+        command=action.command,
+        options=action.written,
+        events=change.events,
+        image=before if action.undoable or undoing else None,
+        previous=change.seat.changed if undoing else change.seat.top if action.undoable else None,
+        secret=change.secret,
+        quiet=change.quiet or not public,
+        public=public,
+    )
+
+
+def _answer(
+    caller: Caller, actor: Actor, record: Record, action: Action, entry: Entry, change: Change, pressed: Offer | None
+) -> tuple[Answer, list[Offer]]:
+    """A public reply is written as a player would see it, whoever asked."""
+    unveiled = entry.quiet and actor.referee
+    game = open_game(record.campaign, Actor(actor.member, referee=unveiled))
+    game.resting = change.resting
+    reply = entries.card(entry, referee=unveiled)
+    reply.audience = Audience.REFEREES if unveiled else Audience.CALLER if entry.quiet else Audience.EVERYONE
+    reply.files = change.files
+    aside = entries.aside(entry) if actor.referee and not entry.quiet else None
+    cast = next_steps.concerned(game, action, entry)
+    reply.lines += charts.due(game, cast, _MOST_DUE)
+
+    placings = next_steps.placings(game, action, entry, pressed.rewind if pressed else None)
+    offered = [*change.offers, *(offer for victim, offer in placings if unveiled or not victim.npc)]
+    if actor.referee or not entry.quiet:
+        offered += next_steps.after(game, action, entry, [other for other in cast if unveiled or other.known])
+        offered += [next_steps.undo(entry)] if record.seat.top == entry.number else []
+    _fit(reply, caller, record, entry, offered, 0)
+    if aside:
+        npcs = [other for other in cast if other.npc]
+        aside.lines += charts.due(open_game(record.campaign, Actor(actor.member, referee=True)), npcs, _MOST_DUE)
+        private = [offer for victim, offer in placings if victim.npc]
+        _fit(aside, caller, record, entry, private, len(offered))
+        offered += private
+
+    rolls = tuple(roll for event in entry.events for roll in event.rolls)
+    logged = not entry.quiet and caller.channel.id == record.seat.log.id
+    return Answer(
+        reply, True, actor.referee, aside, rolls, entry=entry, seat=record.seat, itself_the_log=logged
+    ), offered
+
+
+def _fit(reply: Reply, caller: Caller, record: Record, entry: Entry, offered: list[Offer], first: int) -> None:
+    reply.buttons = offers.buttons(caller.cause, offered, first)
+    if reply.abridged:
+        reply.buttons.append(offers.details(record.seat.id, entry.number))

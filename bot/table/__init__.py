@@ -1,0 +1,1 @@
+"""The local table: the same commands and service, in a terminal."""

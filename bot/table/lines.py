@@ -1,0 +1,99 @@
+"""Reading what is typed at the table. Nothing here knows any single command."""
+
+import difflib
+import re
+from pathlib import Path
+
+from bot.engine import limits
+from bot.engine.actions import COMMANDS
+from bot.engine.options import Action, Channel, Upload, options
+from bot.engine.refusal import Refusal
+from bot.engine.state import Member
+from bot.engine.text import clean, fold, listing, shorten
+
+REFEREE = "referee"
+
+_SPEAKER = re.compile(r'@(?:"([^"]+)"|(\S+))\s*')
+# A backslash escapes only a quote, so that Windows paths can be typed as they are.
+_OPTION = re.compile(r'([A-Za-z_]+):\s*(?:"((?:\\"(?!\s*$|\s+\w+:)|[^"])*)"|“([^”]*)”|([^\s"“]\S*))(?:\s+|$)')
+_QUEUE = re.compile(r"d([0-9]{1,4}|%) ?: ?([0-9]{1,4}(?: ?, ?[0-9]{1,4})*),?(?: |$)")
+
+
+def member(typed: str) -> Member:
+    name = shorten(clean(typed).removeprefix("@"), limits.NAME)
+    return Member(id=fold(name), name=name)
+
+
+def speaker(line: str) -> tuple[Member, str]:
+    found = _SPEAKER.match(line)
+    return (member(found[1] or found[2]), line[found.end() :]) if found else (member(REFEREE), line)
+
+
+def command(line: str) -> tuple[type[Action], str]:
+    """The command that a line begins with, and the rest of the line."""
+    if not line.startswith("/"):
+        raise Refusal("A line starts with a /command, @member, !dice, !press or #. Try /help.")
+    for count in (2, 1):
+        *words, rest = [*line[1:].split(maxsplit=count), "", ""][: count + 1]
+        if found := COMMANDS.get(" ".join(words).lower()):
+            return found, rest
+    typed = " ".join(word for word in line[1:].lower().split()[:2] if ":" not in word)[:40]
+    near = [name for name in COMMANDS if name.split()[0] == typed.partition(" ")[0]]
+    near = near or difflib.get_close_matches(typed, COMMANDS)
+    hint = f"Did you mean {listing(f'/{name}' for name in near)}?" if near else "/help topic:commands lists them."
+    raise Refusal(f"There is no /{typed}. {hint}")
+
+
+def leading_options(text: str) -> tuple[dict[str, str], str]:
+    """The options that parse, and whatever is left after them."""
+    found: dict[str, str] = {}
+    position = 0
+    while option := _OPTION.match(text, position):
+        if option[1].lower() in found:
+            raise Refusal(f"{option[1].lower()} is given twice. Keep one.")
+        quoted = option[2] and option[2].replace('\\"', '"')
+        found[option[1].lower()] = quoted or option[3] or option[4] or ""
+        position = option.end()
+    return found, text[position:]
+
+
+def values(action: type[Action], text: str) -> dict[str, object]:
+    typed, rest = leading_options(text)
+    if rest:
+        raise Refusal(
+            f"I can't read “{shorten(rest, 40)}”. Options are name:value, in double quotes where the value has spaces."
+        )
+    known = options(action)
+    return {name: _value(known[name].kind, value) if name in known else value for name, value in typed.items()}
+
+
+def faces(text: str) -> dict[int, list[int]]:
+    """The queues of a `!dice` line."""
+    typed = fold(text)
+    if _QUEUE.sub("", typed):
+        raise Refusal("Give the coming faces for each size of die, such as !dice d6:4,3,6 d20:17")
+    queues: dict[int, list[int]] = {}
+    for size, listed in _QUEUE.findall(typed):
+        sides = 100 if size == "%" else int(size)
+        queues.setdefault(sides, []).extend(int(face) for face in listed.split(","))
+        if not all(1 <= face <= sides for face in queues[sides]):
+            raise Refusal(f"A d{sides} shows from 1 to {sides}.")
+    return queues
+
+
+def _value(kind: object, typed: str) -> object:
+    if kind is Member and typed.strip(" @"):
+        return member(typed)
+    if kind is Channel:
+        return Channel(id=fold(typed), name=shorten(clean(typed), limits.NAME))
+    return _upload(typed) if kind is Upload else typed
+
+
+def _upload(typed: str) -> Upload:
+    try:
+        path = Path(typed).expanduser()
+        with path.open("rb") as file:
+            content = file.read(limits.EXPORT_FILE + 1)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise Refusal(f"I can't open {typed}: {getattr(error, 'strerror', None) or error}.") from None
+    return Upload(name=path.name, size=len(content), content=content)

@@ -1,0 +1,79 @@
+"""The prompt: completion from the service, and a history of lines."""
+
+import re
+from collections.abc import AsyncGenerator, Iterable
+
+from platformdirs import user_data_path
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import FileHistory
+
+from bot.engine.actions import COMMANDS
+from bot.engine.options import Action, description, options
+from bot.engine.refusal import Refusal
+from bot.engine.state import Member
+from bot.engine.text import fold
+from bot.service import Form
+from bot.table import lines
+from bot.table.table import Table
+
+_BEING_TYPED = re.compile(r'(?:^|\s)(\w+):("[^"]*|[^\s"]*)$')
+
+
+class Completions(Completer):
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
+        """The prompt asks only for the async kind, which can reach the service."""
+        return ()
+
+    async def get_completions_async(self, document: Document, event: CompleteEvent) -> AsyncGenerator[Completion, None]:
+        member, said = lines.speaker(document.text_before_cursor.lstrip())
+        whole_lines = {f"/{name} ": description(action) for name, action in COMMANDS.items()}
+        whole_lines |= {f"!press {button.label}": "" for button in self._table.buttons} | {"!dice d6:": "Coming faces"}
+        for line, about in whole_lines.items():
+            if line.lower().startswith(said.lower()) and line != said:
+                yield Completion(line, -len(said), display_meta=about)
+        try:
+            action, rest = lines.command(said)
+            if rest or said.endswith(" "):
+                for completion in await self._options(member, action, rest):
+                    yield completion
+        except Refusal:
+            return
+
+    async def _options(self, member: Member, action: type[Action], rest: str) -> list[Completion]:
+        typing = _BEING_TYPED.search(rest)
+        given, left = lines.leading_options(rest[: typing.start()] if typing else rest)
+        if typing is None:
+            fresh = [option for name, option in options(action).items() if name not in given and name.startswith(left)]
+            return [Completion(f"{one.name}:", -len(left), display_meta=description(action, one)) for one in fresh]
+        option, typed = options(action).get(typing[1]), typing[2].lstrip('"')
+        if option and option.about.suggests:
+            words = await self._table.service.suggest(self._table.caller(member), option.about.suggests, typed, given)
+        else:
+            fixed = ("true", "false") if option and option.kind is bool else option.about.choices if option else ()
+            words = [word for word in fixed if word.startswith(fold(typed))]
+        return [Completion(f'"{word}" ' if " " in word else f"{word} ", -len(typing[2]), word) for word in words]
+
+
+class Prompt:
+    def __init__(self, table: Table) -> None:
+        history = FileHistory(user_data_path("sickbay", appauthor=False, ensure_exists=True) / "table-history")
+        self._session: PromptSession[str] = PromptSession("> ", history=history, completer=Completions(table))
+
+    async def line(self) -> str | None:
+        """None when the user leaves."""
+        try:
+            line = await self._session.prompt_async()
+        except (EOFError, KeyboardInterrupt):
+            return None
+        return None if fold(line).lstrip("/!") in ("quit", "exit") else line
+
+    async def paste(self, form: Form) -> str:
+        try:
+            return await PromptSession[str]().prompt_async(f"{form.label}, then press Esc and Enter:\n", multiline=True)
+        except (EOFError, KeyboardInterrupt):
+            return ""

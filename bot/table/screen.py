@@ -1,0 +1,90 @@
+"""Showing answers in a terminal, for people or as JSON."""
+
+import json
+import sys
+from itertools import count
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from bot.engine.text import clean
+from bot.present.markup import plain, runs
+from bot.present.reply import Attachment, Audience, Reply
+from bot.service import Answer
+
+_COLOURS = {"plain": "cyan", "good": "green", "bad": "yellow", "grave": "red"}
+
+
+class Screen:
+    """Users' text goes to rich as Text, never as markup."""
+
+    def __init__(self) -> None:
+        self._console = Console(highlight=False)
+
+    def echo(self, line: str) -> None:
+        self._console.print(Text(f"> {clean(line)}", "dim"))
+
+    def note(self, text: str) -> None:
+        self._console.print(Text(text))
+
+    def show(self, answer: Answer, snapshot: dict[str, Any] | None) -> None:
+        for reply in filter(None, (answer.reply, answer.aside)):
+            self._card(reply)
+
+    def _card(self, reply: Reply) -> None:
+        title = Text(plain(reply.heading), f"bold {_COLOURS[reply.tone]}")
+        self._console.print(title + Text("" if reply.audience is Audience.EVERYONE else "  (private)", "not bold dim"))
+        body = [
+            Text.assemble(*((text, "bold" if strong else "") for text, strong in runs(line)))
+            for line in reply.body.splitlines()
+        ]
+        body += [Text(clean(line), "dim") for line in (reply.footer, *_saved(reply)) if line]
+        if reply.buttons:
+            body.append(Text("!press " + " ".join(f"[{clean(button.label)}]" for button in reply.buttons), "blue"))
+        for line in body:
+            for part in line.wrap(self._console, self._console.width - 2):
+                self._console.print(Text("  ") + part, soft_wrap=True)
+        self._console.print()
+
+
+class JsonScreen(Screen):
+    def echo(self, line: str) -> None:
+        """Standard output holds one line for each answer, and nothing else."""
+
+    def note(self, text: str) -> None:
+        print(text, file=sys.stderr)
+
+    def show(self, answer: Answer, snapshot: dict[str, Any] | None) -> None:
+        replies = [reply for reply in (answer.reply, answer.aside) if reply]
+        result = {
+            "ok": answer.ok,
+            "text": "\n\n".join("\n".join((reply.text, *_saved(reply))) for reply in replies),
+            "rolls": [
+                {"faces": roll.faces, "total": roll.total, "target": roll.target, "success": roll.success}
+                for roll in answer.rolls
+            ],
+            "buttons": [button.label for reply in replies for button in reply.buttons],
+        }
+        print(json.dumps(result | (snapshot or {})), flush=True)
+
+
+def _saved(reply: Reply) -> list[str]:
+    return [_save(file) for file in (*reply.files, reply.picture) if file]
+
+
+def _save(file: Attachment) -> str:
+    """The user's own data goes in the current folder, and never over another file."""
+    try:
+        folder = Path.cwd() if file.keep else Path(mkdtemp(prefix="sickbay-"))
+        stem, dot, ending = file.name.partition(".")
+        paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{dot}{ending}" for number in count(1))
+        path = next(path for path in paths if not path.exists())
+        path.write_bytes(file.content)
+    except OSError as error:
+        if file.keep:
+            return _save(Attachment(file.name, file.content))
+        return f"Can't save {file.name}: {error.strerror}."
+    return f"Saved: {path}"

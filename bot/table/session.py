@@ -1,0 +1,62 @@
+"""A sitting at the table: a script played to its end, or a prompt until the user leaves."""
+
+from collections.abc import Iterable
+
+import data
+from bot.engine.dice import Dice
+from bot.engine.refusal import Refusal
+from bot.service import Answer, Service
+from bot.table.screen import JsonScreen, Screen
+from bot.table.table import Table
+
+_WELCOME = "Tab completes. @ana speaks as the player ana, !press presses a button, /help explains, and Ctrl-D leaves."
+_SUGGESTIONS = "Try:\n  /injure who:Ana damage:3D\n  /status\n  /treat who:Ana\n  /rest duration:3d\n  /undo"
+
+
+async def run(service: Service, dice: Dice, script: Iterable[str] | None, *, sample: str | None, as_json: bool) -> None:
+    table, screen = Table(service, dice), JsonScreen() if as_json else Screen()
+    if sample:
+        await _seat_sample(table, sample)
+    if script is None:
+        await _converse(table, screen, sample=bool(sample))
+        return
+    for line in script:
+        if line.strip() and not line.lstrip().startswith("#"):
+            screen.echo(line)
+        await _show(table, screen, await _say(table, screen, line))
+
+
+async def _seat_sample(table: Table, rules: str) -> None:
+    for line in data.read(f"samples/{rules}.play").splitlines():
+        answer = await table.say(line)
+        if answer and not answer.ok:
+            raise Refusal("That database has a campaign already. Leave out --sample, or name another file.")
+
+
+async def _converse(table: Table, screen: Screen, *, sample: bool) -> None:
+    # Scripts start faster without the prompt's library.
+    from bot.table.prompt import Prompt
+
+    prompt = Prompt(table)
+    await _show(
+        table, screen, await table.say("/status" if (await table.service.snapshot(table.caller()))["time"] else "/help")
+    )
+    screen.note(f"{_WELCOME}\n{_SUGGESTIONS}" if sample else _WELCOME)
+    while (line := await prompt.line()) is not None:
+        answer = await _say(table, screen, line)
+        if answer and answer.form and (pasted := await prompt.paste(answer.form)):
+            answer = await table.fill_in(answer.form, pasted)
+        await _show(table, screen, answer)
+
+
+async def _say(table: Table, screen: Screen, line: str) -> Answer | None:
+    try:
+        return await table.say(line)
+    except Refusal as refusal:
+        screen.note(str(refusal))
+        return None
+
+
+async def _show(table: Table, screen: Screen, answer: Answer | None) -> None:
+    if answer:
+        screen.show(answer, await table.service.snapshot(table.caller()) if isinstance(screen, JsonScreen) else None)

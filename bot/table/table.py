@@ -1,0 +1,74 @@
+"""One line at a time, from the speaker to the service."""
+
+from uuid import uuid4
+
+from bot.engine.dice import Dice
+from bot.engine.options import Channel
+from bot.engine.refusal import Refusal
+from bot.engine.state import Member
+from bot.engine.text import fold, listing
+from bot.present import notices
+from bot.present.reply import Button
+from bot.service import Answer, Caller, Form, Service
+from bot.table import lines
+
+_HERE = Channel(id="table", name="the table")
+
+
+class Table:
+    def __init__(self, service: Service, dice: Dice) -> None:
+        self.service = service
+        self.buttons: list[Button] = []
+        self._dice = dice
+        self._speaker = lines.member(lines.REFEREE)
+
+    def caller(self, member: Member | None = None) -> Caller:
+        member = member or self._speaker
+        return Caller("table", member, _HERE, uuid4().hex, manager=member.id == lines.REFEREE)
+
+    async def say(self, line: str) -> Answer | None:
+        """None for a comment or `!dice`. A line that is no command or press at all is a Refusal."""
+        line = line.strip().removeprefix("\ufeff")
+        if not line or line.startswith("#"):
+            return None
+        word, _, rest = line.replace("\t", " ").partition(" ")
+        if word.lower() == "!dice":
+            self._dice.queue(lines.faces(rest))
+            return None
+        self._speaker, said = lines.speaker(line)
+        queued = self._dice.queued
+        try:
+            answer = await self._answer(said)
+        except Refusal as refusal:
+            if not line.lower().startswith(("/", "@", "!press")):
+                raise
+            answer = Answer(notices.refused(str(refusal)), ok=False)
+        if not answer.ok:
+            self._dice.queue(queued)
+        return self._keep_buttons(answer)
+
+    async def fill_in(self, form: Form, text: str) -> Answer:
+        return self._keep_buttons(await self.service.submit(self.caller(), form.key, text))
+
+    async def _answer(self, said: str) -> Answer:
+        if said.lower().startswith("!press"):
+            return await self.service.press(self.caller(), self._button(said[len("!press") :]).key)
+        action, rest = lines.command(said)
+        return await self.service.perform(self.caller(), action, lines.values(action, rest))
+
+    def _keep_buttons(self, answer: Answer) -> Answer:
+        """A refusal with no buttons of its own leaves the last reply's to be pressed."""
+        offered = [*answer.reply.buttons, *(answer.aside.buttons if answer.aside else ())]
+        if answer.ok or offered:
+            self.buttons = offered
+        return answer
+
+    def _button(self, typed: str) -> Button:
+        wanted = fold(typed).strip('"“”[] ')
+        exact = [button for button in self.buttons if fold(button.label) == wanted]
+        found = exact[:1] or [button for button in self.buttons if wanted and fold(button.label).startswith(wanted)]
+        if len(found) == 1:
+            return found[0]
+        if not self.buttons:
+            raise Refusal("The last reply has no buttons.")
+        raise Refusal(f"Press {listing(f'“{button.label}”' for button in found or self.buttons)}.")
