@@ -42,11 +42,12 @@ def default_task(game: Game[Traveller], patient: Traveller, action: Treatment) -
             f"{patient.name} is dead. Use task:resuscitate at once, or see /help topic:death.",
             remedy=("Resuscitate", {"task": "resuscitate"}),
         )
+    waiting = wait_left(game, patient, patient.restored) and not action.given.get("force")
     applies = {
         "stabilize": patient.scores[LIFEBLOOD] < 0,
         "poison": bool(suffering(patient, "poison")),
         "revive": first_aid.revivable(patient),
-        "restore": not whole(patient) and not wait_left(game, patient, patient.restored),
+        "restore": not (whole(patient) or waiting),
         "disease": bool(suffering(patient, "disease")),
         "care": not whole(patient) and not patient.care,
     }
