@@ -8,7 +8,7 @@ import io
 import logging
 import sys
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from random import Random, SystemRandom
 from tempfile import TemporaryDirectory
@@ -26,6 +26,7 @@ from bot.engine.text import listing, pick
 from bot.service import Pace, Post, Service
 from bot.sheets import decode
 from bot.store import files
+from bot.store.database import Unsaved
 from bot.store.store import Store
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -109,6 +110,8 @@ async def _serve(settings: Settings) -> None:
 
     store = await Store.open(settings.sickbay_db, remember=True)
     try:
+        with suppress(Unsaved):
+            await store.expire_offers()
         service = Service(store, Dice(SystemRandom()), logged=True, pace=Pace(monotonic))
         await run(Sickbay(service, Post(store)), settings.token)
     finally:

@@ -182,6 +182,7 @@ class RollDice(Action):
     """Roll dice."""
 
     command = "roll"
+    anywhere = True
     undoable = False
     dice: DiceText
     target: Annotated[str | None, About("Such as 8+ or 6-.")] = None
@@ -390,6 +391,7 @@ class OddsRoll(Action):
     """The exact chance of a roll."""
 
     command = "odds roll"
+    anywhere = True
     looks = slow = True
     dice: DiceText
     target: Annotated[str, About("Such as 8+ or 6-.")]
@@ -424,10 +426,19 @@ class Help(Action):
     """How to play under this campaign's rules."""
 
     command = "help"
+    anywhere = True
     looks = True
     topic: Annotated[str | None, About("What to explain.", suggests="topic")] = None
 
 
+GROUPS = {
+    "campaign": "Start, set up, export or erase the campaign.",
+    "character": "Add and change characters.",
+    "combat": "Rounds, and the end of a fight.",
+    "time": "The game clock.",
+    "berth": "Low berths.",
+    "odds": "Exact chances.",
+}
 COMMANDS: dict[str, type[Action]] = {
     action.command: action
     for action in list(globals().values())

@@ -67,6 +67,8 @@ class Action(BaseModel):
     undoable: ClassVar[bool] = True
     # Whether it only looks, and so is answered privately and leaves no entry.
     looks: ClassVar[bool] = False
+    # Whether it needs no campaign, and so works in a direct message.
+    anywhere: ClassVar[bool] = False
     # Whether its options can hold an NPC's figures, or a whole campaign.
     discreet: ClassVar[bool] = False
     # Whether it can take long enough to belong off the event loop.

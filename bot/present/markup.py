@@ -41,9 +41,18 @@ def width(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
+def cut(text: str, most: int) -> str:
+    """Plain text, within a width."""
+    return text if width(text) <= most else _start(text, most - 1) + "…"
+
+
 def clip(marked: str, most: int) -> str:
     """Cut a line without leaving a backslash or a bold run open."""
     if width(marked) <= most:
         return marked
-    cut = marked.encode("utf-16-le")[: 2 * (most - 3)].decode("utf-16-le", "ignore").rstrip("\\*")
-    return cut + "…" + "**" * (re.sub(r"\\.", "", cut).count("**") % 2)
+    kept = _start(marked, most - 3).rstrip("\\*")
+    return kept + "…" + "**" * (re.sub(r"\\.", "", kept).count("**") % 2)
+
+
+def _start(text: str, most: int) -> str:
+    return text.encode("utf-16-le")[: 2 * most].decode("utf-16-le", "ignore")

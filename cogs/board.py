@@ -1,0 +1,71 @@
+"""The triage board: one message for each campaign, edited in place."""
+
+from contextlib import suppress
+
+import discord
+from discord.ext import commands
+
+from bot.service import Answer, Post
+from bot.store.records import Posting
+from cogs import failures, messages
+from cogs.errands import Errands
+from cogs.pacing import Pacing
+
+# Posting afresh gets round each of these. In an archived thread it revives the thread.
+_CANT_EDIT = (failures.UNKNOWN_MESSAGE, failures.TOO_MANY_EDITS, failures.ARCHIVED)
+
+
+class TriageBoard(commands.Cog):
+    def __init__(self, client: discord.Client, post: Post, pacing: Pacing) -> None:
+        self._client = client
+        self._post = post
+        self._edits = Errands("board", self._refresh, pacing.batch, pacing)
+
+    async def cog_load(self) -> None:
+        for server in await self._post.stale_boards():
+            self._edits.ask(server)
+
+    async def cog_unload(self) -> None:
+        await self._edits.finish()
+
+    async def answered(self, answer: Answer) -> None:
+        seat, entry = answer.seat, answer.entry
+        if seat and entry and entry.public:
+            moved = entry.command == "board" or "log" in entry.options
+            if moved or seat.changed == entry.number:
+                self._edits.ask(seat.server, hurry=moved)
+        if answer.stray_board:
+            await self._take_down(answer.stray_board)
+
+    async def _refresh(self, server: str) -> None:
+        card = await self._post.board(server)
+        if card is None:
+            return
+        embed, old = messages.embed(card.reply), card.posting
+        if old and old.channel == card.channel.id and await self._edited(old, embed):
+            await self._post.mark_posted(card.seat, old.channel, old.message)
+            return
+        channel = self._client.get_partial_messageable(int(card.channel.id))
+        # The same nonce until the new board is on record, so that a crash in between posts no second one.
+        posted = await channel.send(embed=embed, nonce=f"{card.seat.id:x}b{int(old.message if old else 0) % 16**12:x}")
+        await self._post.mark_posted(card.seat, card.channel.id, str(posted.id))
+        with suppress(*failures.FAILURES):
+            await posted.pin()
+        if old:
+            await self._take_down(old)
+
+    async def _edited(self, posting: Posting, embed: discord.Embed) -> bool:
+        try:
+            await self._message(posting).edit(embed=embed)
+        except discord.HTTPException as error:
+            if error.code not in _CANT_EDIT:
+                raise
+            return False
+        return True
+
+    async def _take_down(self, posting: Posting) -> None:
+        with suppress(*failures.FAILURES):
+            await self._message(posting).delete()
+
+    def _message(self, posting: Posting) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(int(posting.channel)).get_partial_message(int(posting.message))

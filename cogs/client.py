@@ -1,0 +1,60 @@
+"""The bot: its cogs, and the little that it asks of Discord."""
+
+import logging
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.service import Post, Service
+from cogs import failures, slash
+from cogs.board import TriageBoard
+from cogs.courier import Courier
+from cogs.desk import Desk
+from cogs.pacing import Pacing
+from cogs.presses import Presses
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    pin_messages=True,
+)
+_USUAL = Pacing()
+# The bot has no voice, so the libraries for it are not missing.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+class Sickbay(commands.Bot):
+    def __init__(self, service: Service, post: Post, pacing: Pacing = _USUAL) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+        )
+        courier, board = Courier(self, post, pacing), TriageBoard(self, post, pacing)
+        self._desk = Desk(courier, board, pacing)
+        self._cogs = (slash.SlashCommands(self.tree, service, self._desk), Presses(service, self._desk), courier, board)
+
+    async def setup_hook(self) -> None:
+        for cog in self._cogs:
+            await self.add_cog(cog)
+        self.tree.error(slash.on_error)
+        try:
+            await self.tree.sync()
+        except failures.FAILURES as error:
+            log.warning("The commands were not registered, so earlier ones stand: %s", failures.brief(error))
+        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+        print(f"Invite Sickbay to a server: {invite}", flush=True)
+
+    async def close(self) -> None:
+        """discord.py then unloads the cogs, which send what is waiting, before it hangs up."""
+        await self._desk.close()
+        await super().close()

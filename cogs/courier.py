@@ -1,0 +1,138 @@
+"""The log courier: each campaign's waiting lines, in order, at least once."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import discord
+from discord.ext import commands
+
+from bot.present import notices
+from bot.present.reply import Reply
+from bot.service import Answer, Line, Post
+from bot.store.records import Seat
+from cogs import failures, messages
+from cogs.errands import Errands
+from cogs.pacing import Pacing
+
+_ALL_SERVERS = "all"
+
+
+class Courier(commands.Cog):
+    def __init__(self, client: discord.Client, post: Post, pacing: Pacing) -> None:
+        self._client = client
+        self._post = post
+        self._deliveries = Errands("log", self._deliver, pacing.log, pacing)
+        self._markings = Errands("outbox", self._mark_sent, pacing.batch, pacing)
+        self._answering: dict[str, asyncio.Future[None]] = {}
+        # Campaigns and entry numbers that are in the log, and still in the outbox.
+        self._sent: set[tuple[int, int]] = set()
+        # For each server whose log is blocked, the notice for its referee, or None once they have had it.
+        self._notices: dict[str, Reply | None] = {}
+        # For each server with lines on their way, how to reach the referee who last acted.
+        self._referees: dict[str, discord.Webhook | None] = {}
+
+    async def cog_load(self) -> None:
+        for server in await self._post.waiting_logs():
+            self._deliveries.ask(server, hurry=True)
+
+    async def cog_unload(self) -> None:
+        await self._deliveries.finish()
+        await self._markings.finish()
+
+    @contextmanager
+    def answering(self, receipt: str) -> Iterator[None]:
+        """While an answer that may be a line of the log is on its way, the courier waits for it."""
+        done = self._answering[receipt] = asyncio.get_running_loop().create_future()
+        try:
+            yield
+        finally:
+            self._answering.pop(receipt, None)
+            done.set_result(None)
+
+    def answered(self, answer: Answer, *, delivered: bool) -> None:
+        seat, entry = answer.seat, answer.entry
+        if not (seat and entry and entry.public):
+            return
+        moved = "log" in entry.options
+        if moved:
+            self._notices.pop(seat.server, None)
+        if answer.itself_the_log and delivered:
+            self._note_sent(seat, entry.number)
+        if moved or not (answer.itself_the_log and delivered):
+            self._referees.setdefault(seat.server, None)
+            self._deliveries.ask(seat.server, hurry=moved)
+
+    async def reach_referee(self, server: str, interaction: discord.Interaction) -> None:
+        if server in self._referees:
+            self._referees[server] = interaction.followup
+            await self._tell_referee(server)
+
+    async def _deliver(self, server: str) -> None:
+        after, campaign = 0, None
+        while seat := await self._post.seat(server):
+            after, campaign = after if seat.id == campaign else 0, seat.id
+            # What is marked while the outbox is being read would otherwise look unsent.
+            sent = self._sent.copy()
+            lines = await self._post.lines(seat, after)
+            if not lines:
+                break
+            for line in lines:
+                if (seat.id, line.number) not in sent and not await self._is_in_the_log(seat, line):
+                    await self._send(seat, line)
+                self._note_sent(seat, line.number)
+                self._deliveries.progressed(server)
+                self._notices.pop(server, None)
+                after = line.number
+        self._notices.pop(server, None)
+        self._referees.pop(server, None)
+
+    async def _is_in_the_log(self, seat: Seat, line: Line) -> bool:
+        """After a crash or a failed answer, only Discord knows whether the answer arrived."""
+        if line.receipt in self._answering:
+            await asyncio.wait([self._answering[line.receipt]])
+        if (seat.id, line.number) in self._sent:
+            return True
+        if line.receipt is None:
+            return False
+        webhook = discord.Webhook.partial(self._client.application_id or 0, line.receipt, client=self._client)
+        try:
+            original = await webhook.fetch_message("@original")  # type: ignore[arg-type]
+        except discord.HTTPException as error:
+            if error.status >= 500:
+                raise
+            return False
+        return bool(original.embeds) and not original.flags.ephemeral
+
+    async def _send(self, seat: Seat, line: Line) -> None:
+        channel, nonce = self._client.get_partial_messageable(int(seat.log.id)), f"{seat.id:x}.{line.number}"
+        try:
+            await channel.send(**messages.message(line.reply), nonce=nonce)
+        except discord.HTTPException as error:
+            if reason := failures.blocked(error):
+                self._notices.setdefault(seat.server, notices.log_blocked(seat.log.name, reason))
+                self._referees.setdefault(seat.server, None)
+                await self._tell_referee(seat.server)
+            if reason or error.status != 400:
+                raise
+            # One line that Discord rejects, by a server's word filter say, must not hold up the rest for ever.
+            await channel.send(f"Discord would not take entry {line.number}. /history has it.", nonce=nonce)
+
+    async def _tell_referee(self, server: str) -> None:
+        notice, referee = self._notices.get(server), self._referees.get(server)
+        if notice and referee:
+            self._notices[server], told = None, False
+            with suppress(*failures.FAILURES):
+                await referee.send(**messages.message(notice), ephemeral=True)
+                told = True
+            if not told:
+                self._notices[server], self._referees[server] = notice, None
+
+    def _note_sent(self, seat: Seat, number: int) -> None:
+        self._sent.add((seat.id, number))
+        self._markings.ask(_ALL_SERVERS)
+
+    async def _mark_sent(self, _: str) -> None:
+        lines = list(self._sent)
+        await self._post.mark_sent(lines)
+        self._sent.difference_update(lines)

@@ -1,0 +1,32 @@
+"""What can go wrong on the way to Discord, and whether trying again could help."""
+
+import aiohttp
+import discord
+
+NETWORK = (aiohttp.ClientError, OSError)
+FAILURES = (discord.HTTPException, *NETWORK)
+
+UNKNOWN_MESSAGE = 10008
+TOO_MANY_EDITS = 30046
+ALREADY_ANSWERED = 40060
+ARCHIVED = 50083
+_BLOCKS = {
+    10003: "it has been deleted",
+    50001: "I have no access to it",
+    50013: "I lack Send Messages or Embed Links there",
+    ARCHIVED: "the thread is archived",
+    160005: "the thread is locked",
+}
+
+
+def blocked(error: Exception) -> str | None:
+    """Why a channel is closed to the bot until someone mends it."""
+    if not isinstance(error, discord.HTTPException):
+        return None
+    return _BLOCKS.get(error.code) or ("Discord won't let me" if error.status in (401, 403, 404) else None)
+
+
+def brief(error: Exception) -> str:
+    """For the operator's log. An error's own text can hold a URL, and an interaction's URL holds its token."""
+    status = f" {error.status}, code {error.code}" if isinstance(error, discord.HTTPException) else ""
+    return f"{type(error).__name__}{status}"

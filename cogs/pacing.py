@@ -1,0 +1,19 @@
+"""How long the bot waits for things, in seconds."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Pacing:
+    # Half of Discord's three seconds, leaving the rest for the network.
+    defer: float = 1.5
+    # Answers go first: the log starts a moment after them.
+    log: float = 0.5
+    # Changes within this time make one edit of the board, and one write of what was sent.
+    batch: float = 2
+    retry: float = 1
+    longest_retry: float = 60
+    # Discord bans an address that collects too many refusals, so these are retried rarely.
+    blocked_retry: float = 30
+    longest_blocked_retry: float = 3600
+    shutdown: float = 5

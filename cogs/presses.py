@@ -1,0 +1,29 @@
+"""Buttons, pickers and the paste box. Each carries a key, so none depends on this process's memory."""
+
+from typing import Any, cast
+
+import discord
+from discord.ext import commands
+
+from bot.service import Service
+from cogs.desk import Desk
+from cogs.messages import PASTE, PICKER, PRESS
+
+
+class Presses(commands.Cog):
+    def __init__(self, service: Service, desk: Desk) -> None:
+        self._service = service
+        self._desk = desk
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        data = cast(dict[str, Any], interaction.data or {})
+        identity = data.get("custom_id", "")
+        if identity.startswith(PASTE):
+            row = data["components"][0]
+            text = (row.get("component") or row["components"][0])["value"]
+            key = identity.removeprefix(PASTE)
+            await self._desk.answer(interaction, lambda caller: self._service.submit(caller, key, text))
+        elif identity == PICKER or identity.startswith(PRESS):
+            key = data["values"][0] if identity == PICKER else identity.removeprefix(PRESS)
+            await self._desk.answer(interaction, lambda caller: self._service.press(caller, key))

@@ -1,0 +1,112 @@
+"""Every slash command, built from its Action, so that the two can't drift apart."""
+
+import inspect
+import logging
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.engine.actions import COMMANDS, GROUPS
+from bot.engine.options import Action, Channel, Option, Upload, description, options
+from bot.engine.state import Member
+from bot.present import notices
+from bot.service import Answer, Caller, Service
+from cogs import callers, failures
+from cogs.desk import Desk
+
+log = logging.getLogger(__name__)
+
+_IN_SERVERS = app_commands.AppCommandContext(guild=True)
+_ANYWHERE = app_commands.AppCommandContext(guild=True, dm_channel=True)
+_Suggest = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+
+
+class _AnyChannel(app_commands.Transformer):
+    """A channel as the interaction describes it, even one that the bot can't see."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        return list(callers.POSTABLE)
+
+    async def transform(self, interaction: discord.Interaction, value: callers.Picked, /) -> callers.Picked:
+        return value
+
+
+_TYPES: dict[type, Any] = {Member: discord.User, Channel: _AnyChannel(), Upload: discord.Attachment}
+
+
+class SlashCommands(commands.Cog):
+    def __init__(self, tree: app_commands.CommandTree[Any], service: Service, desk: Desk) -> None:
+        self._tree = tree
+        self._service = service
+        self._desk = desk
+
+    async def cog_load(self) -> None:
+        anywhere = {name.split()[0] for name, action in COMMANDS.items() if action.anywhere}
+        groups = {name: app_commands.Group(name=name, description=about) for name, about in GROUPS.items()}
+        tops: dict[str, app_commands.Group | app_commands.Command[Any, ..., None]] = {**groups}
+        for name, action in COMMANDS.items():
+            if " " in name:
+                groups[name.split()[0]].add_command(self._command(action))
+            else:
+                tops[name] = self._command(action)
+        for name, top in tops.items():
+            top.allowed_contexts = _ANYWHERE if name in anywhere else _IN_SERVERS
+            self._tree.add_command(top)
+
+    def _command(self, action: type[Action]) -> app_commands.Command[Any, ..., None]:
+        async def callback(interaction: discord.Interaction, **given: object) -> None:
+            await self._desk.answer(interaction, lambda caller: self._perform(interaction, caller, action, given))
+
+        declared = options(action).values()
+        first = inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+        vars(callback)["__signature__"] = inspect.Signature([first, *map(_parameter, declared)])
+        app_commands.describe(**{option.name: description(action, option) for option in declared})(callback)
+        app_commands.choices(**{option.name: _choices(option) for option in declared if option.about.choices})(callback)
+        suggested = {option.name: self._suggest(option.about.suggests) for option in declared if option.about.suggests}
+        app_commands.autocomplete(**suggested)(callback)
+        return app_commands.Command(name=action.command.split()[-1], description=description(action), callback=callback)
+
+    async def _perform(
+        self, interaction: discord.Interaction, caller: Caller, action: type[Action], given: dict[str, object]
+    ) -> Answer:
+        try:
+            values = {name: await callers.value(interaction, one) for name, one in given.items() if one is not None}
+        except failures.FAILURES:
+            return Answer(notices.refused("Discord would not hand over that file. Send it again."), ok=False)
+        return await self._service.perform(caller, action, values)
+
+    def _suggest(self, kind: str) -> _Suggest:
+        async def suggest(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+            words = await self._service.suggest(callers.caller(interaction), kind, typed, dict(interaction.namespace))
+            return [app_commands.Choice(name=word, value=word) for word in words]
+
+        return suggest
+
+
+async def on_error(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+    """The service answers for its own faults, so this is a command that Discord remembers and the bot does not."""
+    stale = isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch)
+    log.log(logging.WARNING if stale else logging.ERROR, "A command could not be run", exc_info=error)
+    text = "That command has changed. Restart Discord, and try again." if stale else notices.apology().text
+    with suppress(*failures.FAILURES, discord.InteractionResponded):
+        await interaction.response.send_message(text, ephemeral=True)
+
+
+def _parameter(option: Option) -> inspect.Parameter:
+    """Ranges and lengths are left to the service, whose refusals say more than Discord's."""
+    default = inspect.Parameter.empty if option.required else None
+    annotation = _TYPES.get(option.kind, option.kind)
+    return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def _choices(option: Option) -> list[app_commands.Choice[Any]]:
+    return [app_commands.Choice(name=choice, value=option.kind(choice)) for choice in option.about.choices]
