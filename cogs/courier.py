@@ -1,6 +1,5 @@
 """The log courier: each campaign's waiting lines, in order, at least once."""
 
-import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -24,7 +23,10 @@ class Courier(commands.Cog):
         self._post = post
         self._deliveries = Errands("log", self._deliver, pacing.log, pacing)
         self._markings = Errands("outbox", self._mark_sent, pacing.batch, pacing)
-        self._answering: dict[str, asyncio.Future[None]] = {}
+        self._patience = pacing.catch_up
+        self._answering: set[str] = set()
+        # Servers whose log stopped at an answer that was on its way.
+        self._paused: set[str] = set()
         # Campaigns and entry numbers that are in the log, and still in the outbox.
         self._sent: set[tuple[int, int]] = set()
         # For each server whose log is blocked, the notice for its referee, or None once they have had it.
@@ -42,13 +44,17 @@ class Courier(commands.Cog):
 
     @contextmanager
     def answering(self, receipt: str) -> Iterator[None]:
-        """While an answer that may be a line of the log is on its way, the courier waits for it."""
-        done = self._answering[receipt] = asyncio.get_running_loop().create_future()
+        """While an answer that may be a line of the log is on its way, the courier stops short of it."""
+        self._answering.add(receipt)
         try:
             yield
         finally:
-            self._answering.pop(receipt, None)
-            done.set_result(None)
+            self._answering.discard(receipt)
+
+    async def make_way(self, answer: Answer) -> None:
+        """An answer that is itself a line of the log lets the lines before it go first, if they are quick."""
+        if answer.seat and answer.itself_the_log:
+            await self._deliveries.catch_up(answer.seat.server, self._patience)
 
     def answered(self, answer: Answer, *, delivered: bool) -> None:
         seat, entry = answer.seat, answer.entry
@@ -59,7 +65,8 @@ class Courier(commands.Cog):
             self._notices.pop(seat.server, None)
         if answer.itself_the_log and delivered:
             self._note_sent(seat, entry.number)
-        if moved or not (answer.itself_the_log and delivered):
+        if moved or seat.server in self._paused or not (answer.itself_the_log and delivered):
+            self._paused.discard(seat.server)
             self._referees.setdefault(seat.server, None)
             self._deliveries.ask(seat.server, hurry=moved)
 
@@ -78,6 +85,9 @@ class Courier(commands.Cog):
             if not lines:
                 break
             for line in lines:
+                if line.receipt in self._answering:
+                    self._paused.add(server)
+                    return
                 if (seat.id, line.number) not in sent and not await self._is_in_the_log(seat, line):
                     await self._send(seat, line)
                 self._note_sent(seat, line.number)
@@ -89,8 +99,6 @@ class Courier(commands.Cog):
 
     async def _is_in_the_log(self, seat: Seat, line: Line) -> bool:
         """After a crash or a failed answer, only Discord knows whether the answer arrived."""
-        if line.receipt in self._answering:
-            await asyncio.wait([self._answering[line.receipt]])
         if (seat.id, line.number) in self._sent:
             return True
         if line.receipt is None:

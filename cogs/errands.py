@@ -46,6 +46,12 @@ class Errands:
             errand.failures = 0
             self._schedule(server, 0)
 
+    async def catch_up(self, server: str, patience: float) -> None:
+        """Run the server's errand now and wait for it, unless it has none or is backing off."""
+        errand = self._open.get(server)
+        if errand and not errand.failures and not self._closing:
+            await asyncio.wait([errand.task or self._start(server)], timeout=patience)
+
     def progressed(self, server: str) -> None:
         self._open[server].failures = 0
 
@@ -53,10 +59,10 @@ class Errands:
         """Run what is waiting, for a little while. What is left is on disk for the next start."""
         self._closing = True
         for server, errand in self._open.items():
-            if errand.timer:
+            if errand.timer and errand.failures:
                 errand.timer.cancel()
-                if not errand.failures:
-                    self._start(server)
+            elif errand.timer:
+                self._start(server)
         if tasks := [errand.task for errand in self._open.values() if errand.task]:
             await asyncio.wait(tasks, timeout=self._pacing.shutdown)
             for task in tasks:
@@ -70,9 +76,12 @@ class Errands:
         if not self._closing:
             errand.timer = asyncio.get_running_loop().call_later(delay, self._start, server)
 
-    def _start(self, server: str) -> None:
+    def _start(self, server: str) -> asyncio.Task[None]:
         errand = self._open[server]
+        if errand.timer:
+            errand.timer.cancel()
         errand.timer, errand.task = None, asyncio.create_task(self._run(server, errand))
+        return errand.task
 
     async def _run(self, server: str, errand: _Errand) -> None:
         errand.again = errand.hurried = False
@@ -83,7 +92,9 @@ class Errands:
         except Exception as error:
             wait = self._back_off(server, errand, error)
         errand.task = None
-        if errand.hurried:
+        if self._closing and errand.again and wait is None:
+            await self._run(server, errand)
+        elif errand.hurried:
             errand.failures = 0
             self._schedule(server, 0)
         elif wait is not None or errand.again:

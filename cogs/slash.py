@@ -86,7 +86,7 @@ class SlashCommands(commands.Cog):
 
     def _suggest(self, kind: str) -> _Suggest:
         async def suggest(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-            words = await self._service.suggest(callers.caller(interaction), kind, typed, dict(interaction.namespace))
+            words = await self._service.suggest(callers.caller(interaction), kind, typed, vars(interaction.namespace))
             return [app_commands.Choice(name=word, value=word) for word in words]
 
         return suggest

@@ -1,0 +1,30 @@
+"""`make bench`, or `python -m tests.bench NAME...` for some of it. Prints the tables of docs/figures.md."""
+
+import asyncio
+import sys
+from tempfile import TemporaryDirectory
+
+from tests.bench.speed import MEASURES
+from tests.support import kills
+from tests.support.process import serving
+
+KILLS = 200
+
+
+async def main(wanted):
+    print("| Measure | Sickbay | Against | Ratio | Reach |\n|---|--:|--:|--:|--:|")
+    for measure in (MEASURES[name] for name in wanted if name != "kills"):
+        async for what, ours, theirs, unit, reach in measure():
+            missed = "" if ours / theirs <= reach else ", missed"
+            print(
+                f"| {what} | {ours:.1f} {unit} | {theirs:.1f} {unit} | {ours / theirs:.2f} | {reach}{missed} |",
+                flush=True,
+            )
+    if "kills" in wanted:
+        with TemporaryDirectory() as folder:
+            async with serving(folder, 10) as bot:
+                counted = await kills.trial(bot, KILLS, seed=1)
+        print(f"\n{KILLS} kills passed the audit:", ", ".join(f"{number:,} {what}" for what, number in counted.items()))
+
+
+asyncio.run(main(sys.argv[1:] or [*MEASURES, "kills"]))

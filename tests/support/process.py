@@ -1,0 +1,116 @@
+"""The real `sickbay serve` as a process, and commands sent to it through the stand-in."""
+
+import asyncio
+import os
+import sqlite3
+import sys
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+from time import monotonic
+
+from bot.table import lines
+from tests.support.standin import TOKEN, Discord, user
+
+ROOT = Path(__file__).parents[2]
+REFEREE = 50
+SERVER = 1000
+_OPTION_TYPES = {"str": 3, "int": 4, "bool": 5, "Member": 6, "Channel": 7}
+
+
+def servers(count):
+    return [SERVER + 10 * number for number in range(count)]
+
+
+async def until(holds, patience=60):
+    """`patience` only keeps a failure from hanging. It is no claim about speed."""
+    deadline = monotonic() + patience
+    while not holds():
+        assert monotonic() < deadline, "It never happened"
+        await asyncio.sleep(0.02)
+
+
+class Bot:
+    def __init__(self, discord, folder, entry=("bot.cli", "serve")):
+        self.discord, self.folder, self.entry = discord, Path(folder), entry
+        self.db = self.folder / "sickbay.db"
+        self.process = None
+
+    @property
+    def output(self):
+        return (self.folder / "output").read_text(encoding="utf-8")
+
+    async def spawn(self, *entry, token=TOKEN, **more):
+        settings = {"DISCORD_TOKEN": token, "SICKBAY_DB": str(self.db), "PYTHONPATH": str(ROOT)}
+        launch = (sys.executable, "-m", "tests.support.launch", str(self.discord.port), *(entry or self.entry))
+        with (self.folder / "output").open("a") as output:
+            return await asyncio.create_subprocess_exec(
+                *launch, env=os.environ | settings, cwd=self.folder, stdout=output, stderr=output, **more
+            )
+
+    async def start(self, **more):
+        self.discord.ready.clear()
+        self.process = await self.spawn(**more)
+        await until(lambda: self.discord.ready.is_set() or self.process.returncode is not None)
+        assert self.process.returncode is None, self.output
+
+    async def stop(self):
+        self.process.terminate()
+        return await asyncio.wait_for(self.process.wait(), 60)
+
+    async def kill(self):
+        if self.process and self.process.returncode is None:
+            self.process.kill()
+            await self.process.wait()
+
+    def command(self, line, server=SERVER, member=REFEREE, focused=None):
+        """An interaction from a line as the local table takes it. Members and channels are given by id."""
+        action, rest = lines.command(line)
+        resolved, given = {"users": {}, "channels": {}}, []
+        for name, value in lines.leading_options(rest)[0].items():
+            kind = lines.options(action)[name].kind.__name__
+            if kind == "Member":
+                resolved["users"][value] = user(value)
+            elif kind == "Channel":
+                resolved["channels"][value] = {"id": value, "type": 0, "name": "log", "permissions": "8"}
+            typed = {"int": int, "bool": "true".__eq__}.get(kind, str)(value)
+            given.append({"name": name, "type": _OPTION_TYPES[kind], "value": typed, "focused": name == focused})
+        top, _, sub = action.command.partition(" ")
+        options = [{"name": sub, "type": 1, "options": given}] if sub else given
+        data = {"id": "2", "name": top, "type": 1, "options": options, "resolved": resolved}
+        return self.discord.interaction(server, member, data, 4 if focused else 2)
+
+    def button(self, exchange, label, member=REFEREE):
+        buttons = [one for row in exchange.original["components"] for one in row["components"]]
+        identity = next(one["custom_id"] for one in buttons if one["label"].startswith(label))
+        data = {"custom_id": identity, "component_type": 2}
+        return self.discord.interaction(int(exchange.payload["guild_id"]), member, data, 3)
+
+    async def send(self, exchange):
+        await self.discord.deliver(exchange)
+        await asyncio.wait_for(exchange.responded.wait(), 60)
+        if exchange.deferred:
+            await until(lambda: exchange.text.strip("…"))
+        return exchange
+
+    async def say(self, line, *where, **more):
+        return await self.send(self.command(line, *where, **more))
+
+    async def play(self, script, *where):
+        for line in script.strip().split("\n"):
+            exchange = await self.say(line.strip(), *where)
+            assert not exchange.text.startswith(("Not done", "Sorry")), f"{line}\n{exchange.text}"
+        return exchange
+
+    def query(self, sql, *values):
+        with closing(sqlite3.connect(self.db)) as connection:
+            return connection.execute(sql, values).fetchall()
+
+
+@asynccontextmanager
+async def serving(folder, count=2, **more):
+    async with Discord(servers(count)) as discord:
+        bot = Bot(discord, folder, **more)
+        try:
+            yield bot
+        finally:
+            await bot.kill()

@@ -1,0 +1,161 @@
+"""The real bot under simcord: one server with a referee and two players."""
+
+from contextlib import asynccontextmanager
+from random import Random
+from time import monotonic
+
+import discord
+import simcord
+
+from bot.engine.dice import Dice
+from bot.present.markup import plain, width
+from bot.service import Pace, Post, Service
+from bot.store.store import Store
+from bot.table import lines
+from cogs.client import Sickbay
+from cogs.pacing import Pacing
+
+BRISK = Pacing(defer=60, log=0, batch=0)
+
+
+def text(message):
+    """All that a reader can see of a message, buttons and picker included."""
+    parts = [message.content]
+    for embed in message.embeds:
+        parts += [plain(embed.title or ""), plain(embed.description or ""), embed.footer.text or ""]
+    return "\n".join(filter(None, [*parts, *labels(message), *choices(message)])).replace("\xa0", " ")
+
+
+def _components(message):
+    rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
+    return [component for row in rows for component in row["components"]]
+
+
+def labels(message):
+    return [component["label"] for component in _components(message) if "label" in component]
+
+
+def choices(message):
+    return {option["label"]: option["value"] for one in _components(message) for option in one.get("options", ())}
+
+
+def shown(result):
+    return "\n".join(text(message) for message in (result.response, *result.followups))
+
+
+def assert_within_limits(message):
+    for embed in message.embeds:
+        sizes = [width(part or "") for part in (embed.title, embed.description, embed.footer.text)]
+        assert all(size <= most for size, most in zip(sizes, (256, 4096, 2048), strict=True))
+        assert sum(sizes) <= 6000
+    assert all(width(label) <= 80 for label in labels(message))
+    assert all(width(label) <= 100 for label in choices(message))
+
+
+class Server:
+    """Commands are written as at the local table, and sent as real slash commands."""
+
+    def __init__(self, path, pacing):
+        self.path, self.pacing = path, pacing
+        self.dice = Dice(Random(1))
+        self.store = None
+        self.typed = 0
+
+    async def bot(self):
+        if self.store:
+            await self.store.close()
+        self.store = await Store.open(self.path, remember=True)
+        service = Service(self.store, self.dice, logged=True, pace=Pace(monotonic))
+        return Sickbay(service, Post(self.store), self.pacing)
+
+    def furnish(self, env):
+        self.env = env
+        self.guild = env.create_guild("The Far Harbor")
+        self.channel, self.log = (self.guild.create_text_channel(name) for name in ("table", "log"))
+        self.managers = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+        self.members = {"referee": self.guild.add_member(env.create_user("referee"), roles=[self.managers])}
+        self.members |= {name: self.guild.add_member(env.create_user(name)) for name in ("ana", "kai", "doc")}
+
+    async def restart(self):
+        await self.env.settle()
+        await self.env.restart_bot(await self.bot())
+
+    async def say(self, line, channel=None, **more):
+        if line.startswith("!dice"):
+            return self.dice.queue(lines.faces(line.removeprefix("!dice")))
+        member, said = lines.speaker(line)
+        action, rest = lines.command(said)
+        values = {name: self._value(action, name, value) for name, value in lines.leading_options(rest)[0].items()}
+        self.typed += 1
+        result = await self.members[member.id].slash(channel or self.channel, action.command, **values, **more)
+        return self._checked(result)
+
+    async def play(self, script):
+        """Every line must be accepted. Returns the last result."""
+        result = None
+        for line in script.strip().split("\n"):
+            result = await self.say(line.strip()) or result
+            assert result is None or not refused(result), f"{line}\n{shown(result)}"
+        return result
+
+    async def press(self, result, label, by="referee"):
+        """Press the button, or pick the choice, whose label starts so."""
+        for message in (result.response, *result.followups) if hasattr(result, "response") else (result,):
+            for found in labels(message):
+                if found.startswith(label):
+                    return self._checked(await self.members[by].click(message, label=found))
+            for found, value in choices(message).items():
+                if found.startswith(label):
+                    return self._checked(await self.members[by].select(message, [value]))
+        raise AssertionError(f"No button {label!r} in:\n{shown(result)}")
+
+    async def suggestions(self, by, command, option, typed="", **filled):
+        found = await self.members[by].autocomplete(self.channel, command, option, typed, **filled)
+        assert len(found) <= 25
+        assert all(len(choice["name"]) <= 100 for choice in found)
+        return [choice["value"] for choice in found]
+
+    async def character(self, name):
+        record = await self.store.load(str(self.guild.id))
+        return next(one for one in record.campaign.characters.values() if one.name == name)
+
+    async def seat(self):
+        return (await self.store.load(str(self.guild.id))).seat
+
+    def entries(self, channel=None):
+        """The entry numbers that everyone can see in a channel, in order."""
+        messages = (channel or self.log).history(viewer=self.members["kai"])
+        footers = [embed.footer.text or "" for one in messages if not one.flags.ephemeral for embed in one.embeds]
+        return [int(footer.split()[0][1:]) for footer in footers if footer.startswith("#")]
+
+    def boards(self, channel=None):
+        return [one for one in (channel or self.log).history() if text(one).startswith("Triage")]
+
+    def _checked(self, result):
+        assert result.acknowledged
+        for message in filter(None, (result.response, *result.followups)):
+            assert_within_limits(message)
+        return result
+
+    def _value(self, action, name, typed):
+        kind = lines.options(action)[name].kind.__name__
+        if kind == "Member":
+            return self.members[typed]
+        if kind == "Channel":
+            return self.guild.channels[typed]
+        return {"int": int, "bool": "true".__eq__}.get(kind, str)(typed)
+
+
+def refused(result):
+    return result.response is not None and text(result.response).startswith(("Not done", "Sorry"))
+
+
+@asynccontextmanager
+async def running(path, pacing=BRISK):
+    server = Server(path, pacing)
+    try:
+        async with simcord.run(await server.bot(), settle_timeout=60) as env:
+            server.furnish(env)
+            yield server
+    finally:
+        await server.store.close()

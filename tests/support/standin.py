@@ -1,0 +1,262 @@
+"""A stand-in for Discord on loopback: enough gateway and REST for the real process, and faults on demand."""
+
+import asyncio
+import json
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import count
+from time import perf_counter
+
+from aiohttp import web
+
+TOKEN = "stand-in.token.for-tests"
+PRIVATE = 64
+_ALL_PERMISSIONS = str(2**53 - 1)
+_BOT = {"id": "1", "username": "Sickbay", "discriminator": "0", "avatar": None, "bot": True}
+
+
+@dataclass
+class Exchange:
+    """An interaction, and what the bot has said to it. `took` is the time to its first response."""
+
+    payload: dict
+    sent: float = 0
+    took: float | None = None
+    deferred: bool = False
+    original: dict | None = None
+    followups: list = field(default_factory=list)
+    choices: list | None = None
+    responded: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def text(self):
+        return "\n".join(text(message) for message in (self.original, *self.followups) if message)
+
+
+@dataclass
+class Fault:
+    """`what` is a status, a status with Discord's code, "drop", or "drop after" the request has had its effect."""
+
+    pattern: str
+    what: object
+    times: float = 1
+
+
+def text(message):
+    parts = [embed.get(part, "") for embed in message["embeds"] for part in ("title", "description")]
+    return "\n".join([message["content"], *parts]).replace("\xa0", " ").replace("**", "").strip()
+
+
+def user(number):
+    return {"id": str(number), "username": f"member{number}", "discriminator": "0", "avatar": None}
+
+
+def _json(body, status=200, **headers):
+    return web.Response(body=json.dumps(body), status=status, headers={"Content-Type": "application/json", **headers})
+
+
+def _error(status, code=0):
+    return _json({"message": "No", "code": code, "retry_after": 0.05}, status, Via="stand-in")
+
+
+class Discord:
+    """Server n has the channels n + 1, where they play, and n + 2."""
+
+    def __init__(self, servers):
+        self.servers = servers
+        self.channels = defaultdict(list)
+        self.exchanges = {}
+        self.faults = []
+        self.requests = []
+        self.commands = None
+        self.identified = self.resumed = 0
+        self.ready = asyncio.Event()
+        self._ids = count(10**18)
+        self._nonces = {}
+        self._sequence = 0
+        self._socket = None
+        self._routes = [
+            ("GET /users/@me", lambda _: _BOT),
+            ("GET /oauth2/applications/@me", self._application),
+            ("PUT /applications/1/commands", self._register),
+            (r"POST /interactions/\d+/([^/]+)/callback", self._callback),
+            ("POST /webhooks/1/([^/]+)", self._follow_up),
+            ("(GET|PATCH|DELETE) /webhooks/1/([^/]+)/messages/@original", self._original),
+            (r"POST /channels/(\d+)/messages", self._send),
+            (r"(PATCH|DELETE) /channels/(\d+)/messages/(\d+)", self._change),
+            (r"PUT /channels/\d+/messages/pins/\d+", lambda _: {}),
+        ]
+
+    async def __aenter__(self):
+        app = web.Application(client_max_size=2**25)
+        app.router.add_get("/gateway", self._gateway)
+        app.router.add_route("*", "/api/{path:.*}", self._rest)
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
+        self.port = self._runner.addresses[0][1]
+        return self
+
+    async def __aexit__(self, *_):
+        await self._runner.cleanup()
+
+    def interaction(self, server, member, data, kind=2):
+        identity = str(next(self._ids))
+        payload = {
+            "id": identity, "token": f"t{identity}", "type": kind, "data": data, "application_id": "1",
+            "version": 1, "guild_id": str(server), "attachment_size_limit": 2**20 * 10,
+            "channel": {"id": str(server + 1), "type": 0}, "app_permissions": _ALL_PERMISSIONS,
+            "member": {"user": user(member), "roles": [], "flags": 0, "permissions": _ALL_PERMISSIONS},
+        }
+        exchange = self.exchanges[payload["token"]] = Exchange(payload)
+        return exchange
+
+    async def deliver(self, exchange):
+        exchange.sent = perf_counter()
+        await self._dispatch("INTERACTION_CREATE", exchange.payload)
+
+    async def drop_gateway(self):
+        self.ready.clear()
+        await self._socket.close(code=4000)
+
+    def entries(self, channel):
+        footers = [embed.get("footer", {}).get("text", "") for one in self.channels[channel] for embed in one["embeds"]]
+        return [int(footer.split()[0][1:]) for footer in footers if footer.startswith("#")]
+
+    async def _dispatch(self, name, data):
+        self._sequence += 1
+        await self._socket.send_json({"op": 0, "t": name, "s": self._sequence, "d": data})
+
+    async def _gateway(self, request):
+        self._socket = socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+        async for frame in socket:
+            op = frame.json()["op"] if frame.type is web.WSMsgType.TEXT else None
+            if op == 1:
+                await socket.send_json({"op": 11})
+            elif op == 2:
+                await self._identify()
+            elif op == 6:
+                self.resumed += 1
+                await self._dispatch("RESUMED", {})
+                self.ready.set()
+        return socket
+
+    async def _identify(self):
+        self.identified += 1
+        ready = {"user": _BOT, "session_id": "s", "application": {"id": "1", "flags": 0}}
+        guilds = [{"id": str(server), "unavailable": True} for server in self.servers]
+        await self._dispatch(
+            "READY", ready | {"guilds": guilds, "resume_gateway_url": f"ws://127.0.0.1:{self.port}/gateway"}
+        )
+        for server in self.servers:
+            channels = [
+                {"id": str(server + n), "type": 0, "name": name, "position": n, "permission_overwrites": []}
+                for n, name in ((1, "table"), (2, "log"))
+            ]
+            await self._dispatch("GUILD_CREATE", {"id": str(server), "name": "A server", "channels": channels})
+        self.ready.set()
+
+    async def _rest(self, request):
+        asked = f"{request.method} /{request.match_info['path']}"
+        self.requests.append(asked)
+        try:
+            if request.content_type.startswith("multipart"):
+                body = json.loads((await request.post())["payload_json"])
+            else:
+                body = await request.json() if request.can_read_body else None
+        except ConnectionError:
+            return _error(400)
+        if not re.search("/interactions/|/webhooks/", asked) and request.headers.get("Authorization") != f"Bot {TOKEN}":
+            return _error(401)
+        fault = next((one for one in self.faults if one.times and re.search(one.pattern, asked)), None)
+        if fault is None:
+            return self._route(asked, body)
+        fault.times -= 1
+        if fault.what == "drop after":
+            self._route(asked, body)
+        if isinstance(fault.what, str):
+            request.transport.abort()
+            return web.Response()
+        return _error(*fault.what) if isinstance(fault.what, tuple) else _error(fault.what)
+
+    def _route(self, asked, body):
+        for pattern, handler in self._routes:
+            if found := re.fullmatch(pattern, asked):
+                result = handler(body, *found.groups())
+                return result if isinstance(result, web.Response) else _json(result)
+        return _error(404)
+
+    def _application(self, _):
+        named = {"id": "1", "name": "Sickbay", "description": "", "icon": None, "verify_key": "", "owner": _BOT}
+        return named | {"bot_public": True, "bot_require_code_grant": False, "flags": 0}
+
+    def _register(self, body):
+        self.commands = body
+        return []
+
+    def _message(self, channel, body):
+        message = {"id": str(next(self._ids)), "channel_id": str(channel), "author": _BOT, "type": 0, "pinned": False}
+        message |= {"attachments": [], "mentions": [], "mention_roles": [], "mention_everyone": False, "tts": False}
+        message |= {"content": "", "embeds": [], "flags": 0, "edited_timestamp": None} | _shown(body)
+        if not message["flags"] & PRIVATE:
+            self.channels[int(channel)].append(message)
+        return message
+
+    def _callback(self, body, token):
+        exchange = self.exchanges[token]
+        if exchange.took is not None:
+            return _error(400, 40060)
+        exchange.took = perf_counter() - exchange.sent
+        if body["type"] == 8:
+            exchange.choices = body["data"]["choices"]
+        else:
+            exchange.deferred = body["type"] == 5
+            exchange.original = self._message(exchange.payload["channel"]["id"], body.get("data") or {})
+        exchange.responded.set()
+        return {"interaction": {"id": exchange.payload["id"], "type": exchange.payload["type"]}}
+
+    def _follow_up(self, body, token):
+        exchange = self.exchanges[token]
+        if exchange.took is None:
+            return _error(404, 10015)
+        exchange.followups.append(self._message(exchange.payload["channel"]["id"], body))
+        return exchange.followups[-1]
+
+    def _original(self, body, method, token):
+        exchange = self.exchanges[token]
+        original = exchange.original
+        if original is None:
+            return _error(404, 10015)
+        if method == "DELETE":
+            exchange.original = None
+            self._remove(original)
+        original.update(_shown(body or {}))
+        return original
+
+    def _send(self, body, channel):
+        """As on Discord, a nonce that was seen lately gives back the message that it made."""
+        key = (channel, body["nonce"]) if body.get("enforce_nonce") else object()
+        if key not in self._nonces:
+            self._nonces[key] = self._message(channel, body)
+        return self._nonces[key]
+
+    def _change(self, body, method, channel, identity):
+        message = next((one for one in self.channels[int(channel)] if one["id"] == identity), None)
+        if message is None:
+            return _error(404, 10008)
+        if method == "DELETE":
+            self._remove(message)
+        message.update(_shown(body or {}))
+        return message
+
+    def _remove(self, message):
+        posted = self.channels[int(message["channel_id"])]
+        posted[:] = [one for one in posted if one is not message]
+
+
+def _shown(body):
+    kept = ("content", "embeds", "flags", "components", "allowed_mentions")
+    return {name: value for name, value in body.items() if name in kept and value is not None}

@@ -1,0 +1,53 @@
+"""The worked games in tests/games.
+
+`## title` starts a game, after the lines above the file's first title. A command must be accepted unless
+`#> refused` follows it. The other claims about the latest command are:
+
+    #> Ana STR=5 +unconscious -dead     values, and conditions present or absent
+    #> time "001-1105 08:30:00"
+    #> roll total=9 success=true        its first roll
+    #> absent Ana
+    #> says "part of the reply"
+"""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+
+def games():
+    for path in sorted(Path(__file__).with_name("games").glob("*.play")):
+        opening, *rest = re.split(r"^## ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
+        for game in rest:
+            title, _, lines = game.partition("\n")
+            yield pytest.param(opening + lines, id=f"{path.stem}: {title}")
+
+
+def assert_claims(answer, snapshot, subject, *claims):
+    if subject == "time":
+        assert snapshot["time"] == claims[0]
+    elif subject == "absent":
+        assert claims[0] not in snapshot["party"]
+    elif subject == "says":
+        assert claims[0] in answer.reply.text.replace("\xa0", " ")
+    elif subject != "refused":
+        found = vars(answer.rolls[0]) if subject == "roll" else snapshot["party"][subject]
+        for claim in claims:
+            name, is_value, value = claim.partition("=")
+            if is_value:
+                assert str(found[name]).lower() == value.lower(), f"{claim}: {found}"
+            else:
+                assert (claim[1:] in found["conditions"]) == (claim[0] == "+"), f"{claim}: {found}"
+
+
+@pytest.mark.parametrize("script", list(games()))
+async def test_a_worked_game_gives_the_right_numbers(local, script):
+    for line, claimed in re.findall(r"^([/@!].*)\n?((?:#.*\n?)*)", script, flags=re.MULTILINE):
+        answer = await local.say(line)
+        claims = [shlex.split(claim) for claim in re.findall(r"^#>(.*)", claimed, flags=re.MULTILINE)]
+        print(line, answer and answer.reply.text, sep="\n")
+        assert answer is None or answer.ok != (["refused"] in claims)
+        for claim in claims:
+            assert_claims(answer, await local.snapshot(), *claim)

@@ -1,0 +1,111 @@
+"""The real process when Discord misbehaves."""
+
+import asyncio
+from math import inf
+
+import pytest
+
+from tests.support.process import SERVER, until
+from tests.support.standin import PRIVATE, Fault, text
+
+TABLE, LOG = SERVER + 1, SERVER + 2
+
+
+async def begin(bot, log=LOG, server=SERVER):
+    await bot.play(f"/campaign start rules:classic log:{log}\n/character add name:Ana stats:FFF777", server)
+    await until(lambda: bot.discord.entries(log) == [1, 2])
+
+
+async def test_the_log_is_whole_and_in_order_through_errors_and_dropped_connections(bot):
+    await bot.start()
+    await begin(bot)
+    for number, what in enumerate((429, 500, 503, "drop", "drop after"), start=3):
+        bot.discord.faults.append(fault := Fault(f"POST /channels/{LOG}/messages", what))
+        await bot.say("/roll dice:2D")
+        await until(lambda: not fault.times and number in bot.discord.entries(LOG))  # noqa: B023
+    await bot.stop()
+    assert bot.discord.entries(LOG) == [1, 2, 3, 4, 5, 6, 7]
+
+
+async def test_an_answer_gets_through_errors_and_dropped_connections_once(bot):
+    await bot.start()
+    await begin(bot, TABLE)
+    for what in (429, 500, 503, "drop", "drop after"):
+        bot.discord.faults.append(Fault("/callback", what))
+        assert "Ana takes 1" in (await bot.say("/injure who:Ana damage:1")).text
+    await bot.stop()
+    assert bot.discord.entries(TABLE) == [1, 2, 3, 4, 5, 6, 7]
+
+
+@pytest.mark.parametrize("log", [TABLE, LOG])
+async def test_an_answer_that_fails_after_the_commit_still_leaves_its_line(bot, log):
+    await bot.start()
+    await begin(bot, log)
+    bot.discord.faults.append(Fault("/callback", (404, 10062)))
+    await bot.discord.deliver(bot.command("/injure who:Ana damage:1"))
+    await until(lambda: 3 in bot.discord.entries(log))
+    await bot.stop()
+    assert bot.discord.entries(log) == bot.discord.entries(TABLE) == [1, 2, 3]
+
+
+async def test_a_repeated_delivery_and_a_storm_of_presses_each_act_once(bot):
+    await bot.start()
+    await begin(bot)
+    wound = bot.command("/injure who:Ana damage:1 to:STR")
+    await asyncio.gather(bot.send(wound), bot.send(wound))
+    await bot.discord.drop_gateway()
+    await until(lambda: bot.discord.resumed)
+    await bot.send(wound)
+    presses = await asyncio.gather(*(bot.send(bot.button(wound, "Next round")) for _ in range(10)))
+    assert sorted(press.original["flags"] for press in presses) == [0] + [PRIVATE] * 9
+    await bot.stop()
+    await bot.start()
+    await bot.send(wound)
+    assert "14/15" in (await bot.say("/status who:Ana")).text
+    await bot.stop()
+    assert bot.discord.entries(LOG) == bot.discord.entries(TABLE) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("error", "says"), [((404, 10003), "deleted"), ((403, 50013), "I lack"), ((400, 50083), "archived")]
+)
+async def test_a_blocked_log_waits_tells_the_referee_once_and_holds_up_no_other(bot, error, says):
+    await bot.start()
+    await begin(bot)
+    await until(lambda: any(text(message).startswith("Triage") for message in bot.discord.channels[LOG]))
+    bot.discord.faults.append(fault := Fault(f"/channels/{LOG}/", error, times=inf))
+    bot.discord.requests.clear()
+    rolls = [await bot.say("/roll dice:2D")]
+    await until(lambda: rolls[0].followups)
+    rolls += [await bot.say("/roll dice:2D") for _ in range(3)]
+    await begin(bot, LOG + 10, SERVER + 10)
+    [notice] = [message for roll in rolls for message in roll.followups]
+    assert says in text(notice)
+    assert notice["flags"] == PRIVATE
+    assert bot.discord.requests.count(f"POST /channels/{LOG}/messages") == 1
+
+    fault.times = 0
+    await bot.play(f"/campaign settings log:{LOG}")
+    await bot.stop()
+    assert bot.discord.entries(LOG) == [1, 2, 3, 4, 5, 6, 7]
+
+
+async def test_one_line_that_discord_rejects_does_not_hold_up_the_rest(bot):
+    await bot.start()
+    await begin(bot)
+    await until(lambda: any(text(message).startswith("Triage") for message in bot.discord.channels[LOG]))
+    bot.discord.faults.append(Fault(f"POST /channels/{LOG}/messages", (400, 200000)))
+    await bot.play("/roll dice:2D\n/roll dice:2D")
+    await until(lambda: bot.discord.entries(LOG) == [1, 2, 4])
+    assert "would not take entry 3" in text(bot.discord.channels[LOG][-2])
+
+
+async def test_many_quick_changes_make_few_edits_of_the_board(bot):
+    await bot.start()
+    await begin(bot)
+    await until(lambda: any(text(message).startswith("Triage") for message in bot.discord.channels[LOG]))
+    await asyncio.gather(*(bot.say("/injure who:Ana damage:1 to:STR") for _ in range(10)))
+    await bot.stop()
+    [board] = [message for message in bot.discord.channels[LOG] if text(message).startswith("Triage")]
+    assert "5/15" in text(board)
+    assert sum(request.startswith("PATCH /channels") for request in bot.discord.requests) < 5
