@@ -4,6 +4,7 @@ Each front end is imported where it is used, so that the bot carries no terminal
 """
 
 import asyncio
+import gc
 import io
 import logging
 import sys
@@ -113,6 +114,9 @@ async def _serve(settings: Settings) -> None:
         with suppress(Unsaved):
             await store.expire_offers()
         service = Service(store, Dice(SystemRandom()), logged=True, pace=Pace(monotonic))
+        # What exists by now lasts as long as the process, and a command's garbage is freed by counting.
+        gc.freeze()
+        gc.set_threshold(20_000)
         await run(Sickbay(service, Post(store)), settings.token)
     finally:
         await store.close()

@@ -15,11 +15,8 @@ PICKER = "sb-picker"
 PASTE = "sb-paste:"
 
 _COLOURS = {"plain": 0x5865F2, "good": 0x3BA55D, "bad": 0xE69F00, "grave": 0xD83C3E}
-_STYLES = {
-    "plain": discord.ButtonStyle.secondary,
-    "main": discord.ButtonStyle.primary,
-    "danger": discord.ButtonStyle.danger,
-}
+_STYLES = {"main": 1, "plain": 2, "danger": 4}
+_ROW, _BUTTON, _SELECT = 1, 2, 3
 
 
 def embed(reply: Reply) -> discord.Embed:
@@ -37,7 +34,7 @@ def message(reply: Reply) -> dict[str, Any]:
     if files := [discord.File(BytesIO(file.content), file.name) for file in (*reply.files, reply.picture) if file]:
         parts["files"] = files
     if reply.buttons:
-        parts["view"] = _view(reply)
+        parts["view"] = _Components(reply)
     return parts
 
 
@@ -51,16 +48,23 @@ def modal(form: Form) -> discord.ui.Modal:
     return box
 
 
-def _view(reply: Reply) -> discord.ui.View:
-    """It is stopped so that discord.py keeps nothing of it: each press carries its own key."""
-    view = discord.ui.View(timeout=None)
-    listed = [button for button in reply.buttons if button.listed]
-    if listed:
-        choices = [discord.SelectOption(label=cut(button.label, 100), value=button.key) for button in listed]
-        view.add_item(discord.ui.Select(custom_id=PICKER, placeholder=reply.prompt, options=choices))
-    for button in reply.buttons:
-        if not button.listed:
-            label, style = cut(button.label, 80), _STYLES[button.style]
-            view.add_item(discord.ui.Button(label=label, style=style, custom_id=f"{PRESS}{button.key}"))
-    view.stop()
-    return view
+class _Components(discord.ui.View):
+    """Rows written out directly. Each press carries its own key, so discord.py need keep no item for it."""
+
+    def __init__(self, reply: Reply) -> None:
+        super().__init__(timeout=None)
+        self._reply = reply
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        offered = self._reply.buttons
+        choices = [{"label": cut(one.label, 100), "value": one.key} for one in offered if one.listed]
+        buttons = [
+            {"type": _BUTTON, "label": cut(one.label, 80), "style": _STYLES[one.style], "custom_id": PRESS + one.key}
+            for one in offered
+            if not one.listed
+        ]
+        picker = {"type": _SELECT, "custom_id": PICKER, "placeholder": self._reply.prompt, "options": choices}
+        rows = [[picker]] if choices else []
+        rows += (buttons[first : first + 5] for first in range(0, len(buttons), 5))
+        return [{"type": _ROW, "components": row} for row in rows]

@@ -76,6 +76,8 @@ class Reply:
 
 def fit(lines: list[str], room: int, ending: str) -> tuple[list[str], bool]:
     """The lines that fit, then `ending` if any were left out."""
+    if width("\n".join(lines)) <= room:
+        return list(lines), False
     kept: list[str] = []
     for position, line in enumerate(lines):
         reserve = 0 if position == len(lines) - 1 else width(ending) + 1

@@ -6,6 +6,8 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any, Self
 
 import aiosqlite
@@ -28,29 +30,33 @@ class Conflict(Exception):
 
 
 class Database:
-    """Reads have a connection of their own, so they neither wait for a commit nor see half of one."""
+    """Reads have a connection of their own, so they neither wait for a commit nor see half of one.
 
-    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, order: Iterable[Enum]) -> None:
+    The writer is plain sqlite3 on a thread, because aiosqlite crosses to its thread for every statement,
+    and those crossings cost a command more than its commit does.
+    """
+
+    def __init__(self, writer: sqlite3.Connection, reader: aiosqlite.Connection, order: Iterable[Enum]) -> None:
         self._writer = writer
         self._reader = reader
-        self._order = list(order)
-        self._waiting: list[tuple[Write, asyncio.Future[None]]] = []
-        self._committing: asyncio.Task[None] | None = None
+        self._order = [(statement, statement.value) for statement in order]
+        self._waiting: SimpleQueue[tuple[Write, asyncio.Future[Exception | None]] | None] = SimpleQueue()
+        self._thread = Thread(target=self._drain, args=(asyncio.get_running_loop(),), name="writer", daemon=True)
+        self._thread.start()
 
     @classmethod
     async def open(cls, path: Path, order: Iterable[Enum], patience: float) -> Self:
         """`order` lists every statement as a transaction runs them. `patience` is the wait for a lock."""
         files.migrate(path, files.migrations())
-        writer = await aiosqlite.connect(path, isolation_level=None, timeout=patience)
-        await writer.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
-        reader = await aiosqlite.connect(path, isolation_level=None, timeout=patience)
-        return cls(writer, reader, order)
+        writer = sqlite3.connect(path, isolation_level="IMMEDIATE", timeout=patience, check_same_thread=False)
+        writer.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+        return cls(writer, await aiosqlite.connect(path, isolation_level=None, timeout=patience), order)
 
     async def close(self) -> None:
-        if self._committing:
-            await self._committing
+        self._waiting.put(None)
+        await asyncio.to_thread(self._thread.join)
         await self._reader.close()
-        await self._writer.close()
+        self._writer.close()
 
     async def read(self, sql: str, *values: object) -> list[Row]:
         try:
@@ -60,46 +66,48 @@ class Database:
 
     async def write(self, write: Write) -> None:
         """Returns once all of it is on disk. Otherwise none of it is."""
-        done = asyncio.get_running_loop().create_future()
-        self._waiting.append((write, done))
-        if self._committing is None:
-            self._committing = asyncio.create_task(self._drain())
-        await asyncio.shield(done)
+        loop = asyncio.get_running_loop()
+        done: asyncio.Future[Exception | None] = loop.create_future()
+        self._waiting.put((write, done))
+        if error := await done:
+            raise error
 
-    async def _drain(self) -> None:
-        while self._waiting:
-            batch, self._waiting = self._waiting, []
-            await self._settle(batch)
-        self._committing = None
+    def _drain(self, loop: asyncio.AbstractEventLoop) -> None:
+        """The writer's thread. Whatever queued up during one commit goes into the next."""
+        while first := self._waiting.get():
+            batch = [first]
+            while not self._waiting.empty():
+                if (waiting := self._waiting.get()) is None:
+                    self._waiting.put(None)
+                    break
+                batch.append(waiting)
+            outcomes = self._settle([write for write, _ in batch])
+            loop.call_soon_threadsafe(_report, [done for _, done in batch], outcomes)
 
-    async def _settle(self, batch: list[tuple[Write, asyncio.Future[None]]]) -> None:
+    def _settle(self, writes: list[Write]) -> list[Exception | None]:
+        """What went wrong with each write, if anything."""
         try:
-            await self._commit([write for write, _ in batch])
+            self._commit(writes)
         except sqlite3.OperationalError as error:
-            refusal = _unsaved(error)
-            for _, done in batch:
-                done.set_exception(refusal)
+            return [_unsaved(error)] * len(writes)
         except Exception as error:
-            if len(batch) == 1:
-                batch[0][1].set_exception(Conflict() if isinstance(error, sqlite3.IntegrityError) else error)
-                return
+            if len(writes) == 1:
+                return [Conflict() if isinstance(error, sqlite3.IntegrityError) else error]
             # One bad write must not take the others with it.
-            for waiting in batch:
-                await self._settle([waiting])
-        else:
-            for _, done in batch:
-                done.set_result(None)
+            return [self._settle([write])[0] for write in writes]
+        return [None] * len(writes)
 
-    async def _commit(self, writes: list[Write]) -> None:
-        try:
-            await self._writer.execute("BEGIN IMMEDIATE")
-            for statement in self._order:
+    def _commit(self, writes: list[Write]) -> None:
+        with self._writer:
+            for statement, sql in self._order:
                 if rows := [row for write in writes for row in write.get(statement, ())]:
-                    await self._writer.executemany(statement.value, rows)
-            await self._writer.commit()
-        except Exception:
-            await self._writer.rollback()
-            raise
+                    self._writer.executemany(sql, rows)
+
+
+def _report(waiters: list[asyncio.Future[Exception | None]], outcomes: list[Exception | None]) -> None:
+    for done, outcome in zip(waiters, outcomes, strict=True):
+        if not done.cancelled():
+            done.set_result(outcome)
 
 
 def _unsaved(error: sqlite3.OperationalError) -> Unsaved:

@@ -43,8 +43,8 @@ CREATE TABLE offers (
     reply TEXT NOT NULL,
     made INTEGER NOT NULL DEFAULT (CAST(strftime('%s', 'now') AS INTEGER)),
     body TEXT NOT NULL,
-    UNIQUE (campaign, reply)
-);
+    PRIMARY KEY (campaign, reply)
+) WITHOUT ROWID;
 
 -- shown is the latest entry that the message reflects.
 CREATE TABLE boards (
