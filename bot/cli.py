@@ -19,7 +19,7 @@ from typing import Annotated
 import typer
 
 import data
-from bot.config import Settings, table_db
+from bot.config import Settings, data_folder
 from bot.engine.books import BOOKS
 from bot.engine.dice import Dice
 from bot.engine.refusal import Refusal
@@ -43,7 +43,7 @@ def sickbay(context: typer.Context) -> None:
     """Dice and healing for Traveller. With no command: serve if a token is set, or else a sample game."""
     if context.invoked_subcommand:
         return
-    if _settings().token:
+    if Settings.read().token:
         serve()
         return
     typer.echo(f"No Discord token is set, so this is the local table. To run the bot, {_GET_A_TOKEN}.")
@@ -55,11 +55,11 @@ def sickbay(context: typer.Context) -> None:
 @app.command()
 def serve() -> None:
     """Run the Discord bot. Reads DISCORD_TOKEN and SICKBAY_DB from the environment or .env."""
-    settings = _settings()
+    settings = Settings.read()
     if not settings.token:
         raise Refusal(f"There is no Discord token: {_GET_A_TOKEN}.")
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    with files.claim(settings.sickbay_db):
+    with files.claim(settings.db):
         asyncio.run(_serve(settings))
 
 
@@ -81,7 +81,9 @@ def play(
         raise Refusal(f"--sample is {listing(BOOKS)}.")
     lines = _script(script) if script else None if sys.stdin.isatty() else sys.stdin
     with ExitStack() as stack:
-        path = db or (Path(stack.enter_context(TemporaryDirectory()), "table.db") if rules else table_db())
+        path = db or (
+            Path(stack.enter_context(TemporaryDirectory()), "table.db") if rules else data_folder() / "table.db"
+        )
         if files.claimed(path):
             raise Refusal(f"sickbay serve is using {path}. Stop it first, or play on a copy from sickbay backup.")
         asyncio.run(_play(path, lines, sample=rules, seed=seed, json=json))
@@ -90,7 +92,7 @@ def play(
 @app.command()
 def backup(file: Annotated[Path, typer.Argument(help="Where the copy goes.")]) -> None:
     """Copy the bot's database, even while it runs."""
-    path = _settings().sickbay_db
+    path = Settings.read().db
     files.backup(path, file)
     typer.echo(f"Copied {path} to {file}.")
 
@@ -109,14 +111,14 @@ async def _serve(settings: Settings) -> None:
     from cogs.client import Sickbay
     from cogs.lifetime import run
 
-    store = await Store.open(settings.sickbay_db, remember=True)
+    store = await Store.open(settings.db, remember=True)
     try:
         with suppress(Unsaved):
             await store.expire_offers()
         service = Service(store, Dice(SystemRandom()), logged=True, pace=Pace(monotonic))
         # What exists by now lasts as long as the process, and a command's garbage is freed by counting.
         gc.freeze()
-        gc.set_threshold(20_000)
+        gc.set_threshold(3000)
         await run(Sickbay(service, Post(store)), settings.token)
     finally:
         await store.close()
@@ -133,13 +135,6 @@ async def _play(
         await session.run(Service(store, dice, logged=False), dice, lines, sample=sample, as_json=json)
     finally:
         await store.close()
-
-
-def _settings() -> Settings:
-    try:
-        return Settings()
-    except (UnicodeError, OSError):
-        raise Refusal("Can't read .env: save it as UTF-8 text that this user may read.") from None
 
 
 def _script(path: Path) -> list[str]:

@@ -1,29 +1,35 @@
-"""Settings, from the environment or a `.env` file in the current folder."""
+"""Settings, from the environment or a `.env` file in the current folder.
 
+python-dotenv reads the file. pydantic-settings would add 4 MiB to the running bot for these two values.
+"""
+
+import os
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
+from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.engine.refusal import Refusal
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
-    )
+@dataclass(frozen=True)
+class Settings:
+    token: str = field(repr=False)
+    db: Path
 
-    discord_token: SecretStr = SecretStr("")
-    sickbay_db: Path = Field(default_factory=lambda: user_data_path("sickbay", appauthor=False) / "sickbay.db")
-
-    @field_validator("sickbay_db")
     @classmethod
-    def _from_home(cls, path: Path) -> Path:
-        return path.expanduser()
+    def read(cls) -> Self:
+        try:
+            saved = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
+        except (UnicodeError, OSError):
+            raise Refusal("Can't read .env: save it as UTF-8 text that this user may read.") from None
+        token, db = (
+            (os.environ.get(name) or saved.get(name) or "").strip() for name in ("DISCORD_TOKEN", "SICKBAY_DB")
+        )
+        return cls(token, Path(db).expanduser() if db else data_folder() / "sickbay.db")
 
-    @property
-    def token(self) -> str:
-        return self.discord_token.get_secret_value().strip()
 
-
-def table_db() -> Path:
-    return user_data_path("sickbay", appauthor=False) / "table.db"
+def data_folder() -> Path:
+    return user_data_path("sickbay", appauthor=False)

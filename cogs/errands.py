@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from bot.engine.refusal import Refusal
@@ -10,6 +11,9 @@ from cogs import failures
 from cogs.pacing import Pacing
 
 log = logging.getLogger(__name__)
+
+_AT_ONCE = 8
+_LONGEST_TURN = 0.5
 
 
 @dataclass
@@ -32,6 +36,7 @@ class Errands:
         self._delay = delay
         self._pacing = pacing
         self._open: dict[str, _Errand] = {}
+        self._turns = asyncio.Semaphore(_AT_ONCE)
         self._closing = False
 
     def ask(self, server: str, *, hurry: bool = False) -> None:
@@ -87,7 +92,8 @@ class Errands:
         errand.again = errand.hurried = False
         wait = None
         try:
-            await self._work(server)
+            async with self._turn():
+                await self._work(server)
             errand.failures = 0
         except Exception as error:
             wait = self._back_off(server, errand, error)
@@ -101,6 +107,17 @@ class Errands:
             self._schedule(server, self._delay if wait is None else wait)
         else:
             del self._open[server]
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        """A few errands run at once, to bound memory. One that drags on runs on without holding a place."""
+        await self._turns.acquire()
+        place = ExitStack()
+        place.callback(self._turns.release)
+        timer = asyncio.get_running_loop().call_later(_LONGEST_TURN, place.close)
+        with place:
+            place.callback(timer.cancel)
+            yield
 
     def _back_off(self, server: str, errand: _Errand, error: Exception) -> float:
         pacing, tries = self._pacing, min(errand.failures, 20)

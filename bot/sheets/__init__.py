@@ -1,7 +1,5 @@
 """Characters from other tools' files and pastes."""
 
-from charset_normalizer import from_bytes
-
 from bot.engine import limits
 from bot.engine.books import Book
 from bot.engine.commands.roster import Recruit
@@ -30,6 +28,9 @@ def read_file(book: Book, file: Upload) -> list[Recruit]:
 
 
 def decode(content: bytes) -> str:
+    # Its tables are large, and many bots never read a file.
+    from charset_normalizer import from_bytes
+
     text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None or "\0" in str(text):
         raise Refusal("That file is not text in an encoding I can read. Save it as UTF-8.")

@@ -17,6 +17,9 @@ from bot.store import files
 
 log = logging.getLogger(__name__)
 
+# The operating system caches the file anyway.
+_SMALL_CACHE = "PRAGMA cache_size = -256"
+
 Row = Sequence[Any]
 Write = dict[Enum, list[Row]]
 
@@ -50,7 +53,10 @@ class Database:
         files.migrate(path, files.migrations())
         writer = sqlite3.connect(path, isolation_level="IMMEDIATE", timeout=patience, check_same_thread=False)
         writer.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
-        return cls(writer, await aiosqlite.connect(path, isolation_level=None, timeout=patience), order)
+        writer.execute(_SMALL_CACHE)
+        reader = await aiosqlite.connect(path, isolation_level=None, timeout=patience)
+        await reader.execute(_SMALL_CACHE)
+        return cls(writer, reader, order)
 
     async def close(self) -> None:
         self._waiting.put(None)

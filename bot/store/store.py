@@ -7,6 +7,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Self
 
+from bot.engine import limits
 from bot.engine.journal import Entry
 from bot.engine.refusal import Refusal
 from bot.engine.registry import RULE_SETS
@@ -14,8 +15,8 @@ from bot.engine.state import Campaign, Scene, Stored
 from bot.store.database import Database, Row, Write
 from bot.store.records import Posting, Record, Seat
 
-# Campaigns and characters kept in memory, at a few kilobytes each.
-_REMEMBERED = 2000
+# Campaigns and characters kept in memory, at about 5 KiB each. The largest campaign must fit.
+_REMEMBERED = limits.CHARACTERS + 100
 _BUTTON_DAYS = 400
 _CHUNK = 500
 

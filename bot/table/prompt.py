@@ -3,12 +3,12 @@
 import re
 from collections.abc import AsyncGenerator, Iterable
 
-from platformdirs import user_data_path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
+from bot.config import data_folder
 from bot.engine.actions import COMMANDS
 from bot.engine.options import Action, description, options
 from bot.engine.refusal import Refusal
@@ -61,7 +61,8 @@ class Completions(Completer):
 
 class Prompt:
     def __init__(self, table: Table) -> None:
-        history = FileHistory(user_data_path("sickbay", appauthor=False, ensure_exists=True) / "table-history")
+        data_folder().mkdir(parents=True, exist_ok=True)
+        history = FileHistory(data_folder() / "table-history")
         self._session: PromptSession[str] = PromptSession("> ", history=history, completer=Completions(table))
 
     async def line(self) -> str | None:

@@ -104,9 +104,16 @@ class Discord:
     def interaction(self, server, member, data, kind=2):
         identity = str(next(self._ids))
         payload = {
-            "id": identity, "token": f"t{identity}", "type": kind, "data": data, "application_id": "1",
-            "version": 1, "guild_id": str(server), "attachment_size_limit": 2**20 * 10,
-            "channel": {"id": str(server + 1), "type": 0}, "app_permissions": _ALL_PERMISSIONS,
+            "id": identity,
+            "token": f"t{identity}",
+            "type": kind,
+            "data": data,
+            "application_id": "1",
+            "version": 1,
+            "guild_id": str(server),
+            "attachment_size_limit": 2**20 * 10,
+            "channel": {"id": str(server + 1), "type": 0},
+            "app_permissions": _ALL_PERMISSIONS,
             "member": {"user": user(member), "roles": [], "flags": 0, "permissions": _ALL_PERMISSIONS},
         }
         exchange = self.exchanges[payload["token"]] = Exchange(payload)
