@@ -1,0 +1,134 @@
+"""What must hold in any game, tried on seeded random ones under every rule set."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot import sheets
+from bot.engine import calendar, statline
+from bot.engine.actions import Rest, TimeAdvance
+from bot.engine.books import BOOKS
+from bot.engine.dice import Check, Dice, roll, roll_damage
+from bot.engine.game import Actor
+from bot.engine.notation import parse_damage, parse_throw
+from bot.engine.refusal import Refusal
+from bot.engine.registry import RULE_SETS
+from bot.engine.resolve import resolve
+from bot.table import lines
+from tests.support import random_play
+
+every_game = pytest.mark.parametrize(("rules", "seed"), [(rules, seed) for rules in BOOKS for seed in range(4)])
+REFEREE = Actor(lines.member("referee"), referee=True)
+
+
+async def steps(local, rules, seed, count=150):
+    """Each accepted command of a random game, with the campaign before it. A refusal must change nothing."""
+    random = Random(seed)
+    await local.sample(rules)
+    for _ in range(count):
+        before, line = await local.stored(), random_play.line(random, rules, secrets=True)
+        print(line)
+        answer = await local.say(line)
+        if answer.ok:
+            yield line, answer, before
+        else:
+            assert await local.stored() == before
+
+
+@every_game
+async def test_scores_stay_in_range_and_a_wound_raises_none(local, rules, seed):
+    book = BOOKS[rules]
+    async for line, _, (_, before) in steps(local, rules, seed):
+        for old, new in zip(before, (await local.stored())[1], strict=line.startswith("/injure")):
+            for name, score in new["scores"].items():
+                assert book.scores[name].floor <= score <= new["sheet"]["scores"][name]
+                # A Classic wound first ends a hospital stay, whose days served then count.
+                if line.startswith("/injure") and not any("course" in one and "care" in one for one in before):
+                    assert score <= old["scores"][name]
+
+
+@every_game
+async def test_undo_restores_the_state_exactly_and_redo_brings_it_back(local, rules, seed):
+    async for _, answer, before in steps(local, rules, seed, 80):
+        if answer.seat.top == answer.entry.number:
+            after = await local.stored()
+            await local.play("/undo")
+            assert await local.stored() == before
+            await local.play("!press Redo")
+            assert await local.stored() == after
+
+
+@every_game
+@pytest.mark.parametrize("kind", [TimeAdvance, Rest])
+async def test_advancing_by_a_then_b_equals_advancing_by_their_sum(local, rules, seed, kind):
+    random = Random(seed)
+
+    def advanced(campaign, *lengths):
+        dice = Dice(Random(seed))
+        for length in lengths:
+            campaign = resolve(campaign, kind(duration=f"{length}s", force=True), REFEREE, dice).campaign
+        return campaign.scene, campaign.characters
+
+    async for _ in steps(local, rules, seed, 60):
+        campaign = (await local.store.load("table")).campaign
+        a, b = (random.randint(1, 5) * random.choice((1, 6, 60, 1800, 3600, 86400)) for _ in "ab")
+        assert advanced(campaign, a, b) == advanced(campaign, a + b)
+
+
+@every_game
+async def test_any_game_can_be_looked_at_pressed_and_moved_to_another_table(local, other, tmp_path, rules, seed):
+    random = Random(seed)
+    async for _ in steps(local, rules, seed, 80):
+        while local.labels and random.random() < 0.4:
+            await local.say(f"!press {random.choice(local.labels)}")
+        await local.play(f"/status who:{random.choice(random_play.NAMES)}")
+    await local.play("/status\n/time show\n/history\n/forecast who:Ana\n/campaign export format:markdown")
+    (tmp_path / "moved.json").write_bytes((await local.play("/campaign export")).reply.files[0].content)
+    await other.play(f'/campaign import file:"{tmp_path / "moved.json"}"')
+    for _ in range(5):
+        assert await other.stored() == await local.stored()
+        for table in (local, other):
+            await table.play("/undo")
+
+
+def text_from(*pieces):
+    return st.one_of(st.text(max_size=60), st.lists(st.sampled_from(pieces), max_size=12).map("".join))
+
+
+@given(text_from(*"0123456789dDkhlx%+-−, ", "flux", "boon", "66", "²", "٣", "999999999"))
+def test_any_text_is_dice_or_a_refusal(text):
+    dice = Dice(Random(0))
+    with suppress(Refusal):
+        assert 1 <= len(roll(Check(parse_throw(text)[0]), dice).faces) <= 100
+    with suppress(Refusal):
+        hit = roll_damage(parse_damage(text), dice)
+        assert hit.total >= 0
+        if len(hit.written) <= 200 and all(0 <= number <= 10**6 for number in (*hit.groups, abs(hit.flat), hit.total)):
+            assert roll_damage(parse_damage(hit.written), dice).total == hit.total
+
+
+@given(text_from(*"0123456789.,smhdw ", "rounds", "and", "-"))
+def test_any_text_is_a_duration_or_a_refusal(text):
+    with suppress(Refusal):
+        assert 1 <= calendar.parse_duration(text, 6) <= 10 * calendar.YEAR
+
+
+SHEET_PIECES = (
+    *("9A8777", "STR", "Con", "Stamina 20", "Fort", "Medical", "medical kit", "Surgery", "medical drug x", "Age "),
+    *("Name", "UPP", "Medical Specialization", "Cr", "İ", "ſ", "\n", '"', "{", *"0129-–+:;,() "),
+)
+
+
+@pytest.mark.parametrize("rules", BOOKS)
+@given(text=text_from(*SHEET_PIECES), editing=st.booleans())
+def test_any_text_is_a_sheet_or_a_refusal(rules, text, editing):
+    book, write = BOOKS[rules], RULE_SETS[rules].write_sheet
+    old = write(book, None, statline.read(book, book.example)) if editing else None
+    with suppress(Refusal):
+        sheet = write(book, old, statline.read(book, text, editing=editing, whole=not editing))
+        assert all(rule.least <= sheet.scores[name] <= rule.most for name, rule in book.scores.items())
+    with suppress(Refusal):
+        assert sheets.read_text(book, text)

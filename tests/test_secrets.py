@@ -1,0 +1,120 @@
+"""Who sees what. The NPCs' figures here are numbers that nothing else in these games can produce."""
+
+import re
+from random import Random
+
+import pytest
+
+from bot.engine.actions import COMMANDS
+from bot.engine.books import BOOKS
+from bot.engine.options import options
+from tests.support import random_play
+from tests.support.server import choices, labels, shown, text
+
+UNSEEN, WHISPER = "Lurker", "whispered"
+STATS = {
+    "t20": "Stamina 977, Lifeblood 187, Con 97, Fort +83, AR 0, T/Medical 87, Xenoglossy 4, medical kit",
+    "classic": "ZZZ777 Medical-87, Xenoglossy-4, medical kit",
+}
+TELLTALE = re.compile(rf"{UNSEEN}|{WHISPER}|Xenoglossy|ZZZ|d997|\b(?:9[67]\d|18\d|8[37]|3[23])\b(?![-%.:])(?<![#:.]..)")
+TYPED = {"who": "Thug", "name": "Zed", "stats": "777777", "dice": "2D", "target": "8+", "damage": "1", "duration": "1m"}
+
+
+def assert_discreet(seen):
+    seen = re.sub(r"entry \d+|^\d+\. |\d+(?: in \d+|%)|\d+ past", "", seen, flags=re.MULTILINE)
+    assert not TELLTALE.search(seen), f"{TELLTALE.search(seen)}\n{seen}"
+
+
+def stats_for(rules):
+    return STATS.get(rules, STATS["classic"])
+
+
+async def set_the_scene(server, rules):
+    await server.play(f"""
+        /campaign start rules:{rules} log:log
+        @ana /character add name:Ana stats:"{BOOKS[rules].example}"
+        /character add name:Thug stats:"{stats_for(rules)}" npc:true
+        /character add name:{UNSEEN} stats:"{stats_for(rules)}" npc:true
+        /injure who:{UNSEEN} damage:1 secret:true note:{WHISPER}
+        /roll dice:d997 secret:true note:{WHISPER}
+        @kai /roll dice:d997 secret:true
+        /undo
+        /rest duration:1m
+        /injure who:Thug damage:1
+        /check who:Thug skill:Medical
+        /injure who:Ana damage:2
+        /treat who:Ana medic:Thug
+        /character edit who:Thug stats:Xenoglossy-5
+        /time advance duration:30m
+        /injure who:Thug damage:1
+        /injure who:Ana damage:1
+    """)
+
+
+@pytest.mark.parametrize("rules", BOOKS)
+async def test_a_player_who_tries_every_command_suggestion_and_button_learns_no_secret(server, rules):
+    await set_the_scene(server, rules)
+    ana, seen = server.members["ana"], []
+    for command, action in COMMANDS.items():
+        declared = options(action)
+        for who in ("Thug", "Lurk") if "who" in declared else (None,):
+            values = {name: value_for(server, option) for name, option in declared.items() if option.required}
+            seen.append(await ana.slash(server.channel, command, **values | ({"who": who} if who else {})))
+        for name in (name for name, option in declared.items() if option.about.suggests):
+            filled = {other: "Thug" for other in ("who", "medic") if other in declared and other != name}
+            assert_discreet("\n".join(await server.suggestions("ana", command, name, **filled)))
+    seen += [await server.say(f"@ana {line}") for line in ("/status", "/history", "/history before:9", "/forecast")]
+    public = [message for channel in (server.channel, server.log) for message in channel.history(viewer=ana)]
+    for message in public:
+        assert_discreet(text(message))
+        for label in [*labels(message), *choices(message)]:
+            if label != "Ask the referee":
+                seen.append(await server.press(message, label, "ana"))
+    for result in filter(lambda result: result.response, seen):
+        assert_discreet(shown(result))
+    assert "Thug" in text(server.boards()[0])
+    assert TELLTALE.search(shown(await server.say("/status who:Thug")))
+
+
+def value_for(server, option):
+    special = {"Member": server.members["ana"], "Upload": ("x.json", b"{}"), "int": 30}
+    if option.about.choices:
+        return option.about.choices[0]
+    return special.get(option.kind.__name__, TYPED.get(option.name, "x"))
+
+
+@pytest.mark.parametrize("rules", BOOKS)
+async def test_no_public_reply_in_a_random_game_holds_an_npcs_scores(local, rules):
+    random = Random(7)
+    await local.sample(rules)
+    for _ in range(200):
+        answer = await local.say(random_play.line(random, rules, names=('"Guard 1"',)))
+        if answer.entry and not answer.entry.quiet:
+            assert not re.search(r"→|Guard 2|against|Guard 1 .* in \d", answer.reply.text), answer.reply.text
+
+
+async def test_a_referee_gets_an_npcs_figures_beside_the_public_reply(server):
+    await server.play("/campaign start rules:classic log:log")
+    added = await server.say("/character add name:Guard stats:777777 count:2")
+    assert added.ephemeral
+    hit = await server.say('/injure who:"Guard 1" damage:7 to:STR')
+    assert text(hit.response).startswith("Guard 1 is hit: unconscious")
+    assert hit.followups[0].ephemeral
+    assert "STR 7 → 0" in text(hit.followups[0])
+    assert await server.suggestions("ana", "status", "who") == ["Guard 1"]
+    assert "Guard*" in await server.suggestions("referee", "injure", "who")
+
+
+async def test_a_secret_wound_shows_only_on_the_chart_and_in_the_referees_history(server):
+    await server.play("/campaign start rules:classic log:log\n@ana /character add name:Ana stats:777777")
+    assert (await server.say("/injure who:Ana damage:2 to:STR secret:true")).ephemeral
+    assert server.entries() == [1, 2]
+    assert "5/7" not in text(server.boards()[0])
+    assert "5/7" in shown(await server.say("@ana /status who:Ana"))
+    assert "Ana takes 2" in shown(await server.say("/history"))
+    assert "Ana takes 2" not in shown(await server.say("@ana /history"))
+    assert (await server.say("/undo")).ephemeral
+    await server.say("@ana /roll dice:2D secret:true")
+    assert "ana rolls" in shown(await server.say("@ana /history"))
+    assert "ana rolls" not in shown(await server.say("@kai /history"))
+    assert server.entries() == [1, 2]
