@@ -42,7 +42,7 @@ async def set_the_scene(server, rules):
         /rest duration:1m
         /injure who:Thug damage:1
         /check who:Thug skill:Medical
-        /injure who:Ana damage:2
+        /injure who:Ana damage:7
         /treat who:Ana medic:Thug
         /character edit who:Thug stats:Xenoglossy-5
         /time advance duration:30m

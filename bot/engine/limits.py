@@ -19,7 +19,7 @@ MODIFIER = 1000
 YEARS = 10
 ROUNDS = 1000
 # A disease that never ends would otherwise roll for as long as it was asked to.
-CLOCK_STEPS = 40_000
+CLOCK_STEPS = 20_000
 
 SHEET_FILE = 2 * MIB
 EXPORT_FILE = 10 * MIB

@@ -1,0 +1,151 @@
+"""/character import. The files in fixtures/sheets are look-alikes, written for these tests."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from bot.engine import limits
+from tests.support.server import shown
+
+SHEETS = Path(__file__).with_name("fixtures") / "sheets"
+
+
+def sample(name):
+    return (SHEETS / name).read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def load(local, tmp_path):
+    """Import a file into a new campaign. Gives the characters by name, or the refusal."""
+
+    async def loaded(name, content=None, rules="cepheus", by="referee"):
+        await local.say("/campaign delete confirm:Traveller")
+        await local.play(f"/campaign start rules:{rules}")
+        content = sample(name) if content is None else content
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        answer = await local.say(f'@{by} /character import file:"{tmp_path / name}"')
+        found = {one["name"]: one for one in (await local.stored())[1]}
+        assert answer.ok == bool(found)
+        return found or answer.reply.text
+
+    return loaded
+
+
+def upp(character, part="sheet"):
+    scores = character["sheet"]["scores"] if part == "sheet" else character["scores"]
+    return "".join(f"{score:X}" for score in list(scores.values())[:6])
+
+
+async def test_a_twodsix_actor_brings_wounds_skills_and_worn_armor(load):
+    zoe = (await load("twodsix.json"))["Zoë Brandt"]
+    assert (upp(zoe), upp(zoe, "present")) == ("9A87B6", "7A07B6")
+    assert zoe["sheet"]["skills"] == {"Medicine": 2, "Recon": 0}
+    assert zoe["sheet"]["scores"]["armor"] == 5
+    assert await load("old.json", sample("twodsix.json").replace('"system"', '"data"')) == {"Zoë Brandt": zoe}
+
+
+async def test_an_mgt2e_actor_counts_augments_and_ignores_derived_values(load):
+    ito = (await load("mgt2e.json", rules="mongoose"))["Ito Okoro"]
+    assert (upp(ito), upp(ito, "present")) == ("874A97", "871A97")
+    assert ito["sheet"]["skills"] == {"Medic": 1, "Jack-of-All-Trades": 2}
+    npc = json.loads(sample("mgt2e.json")) | {"type": "npc"}
+    npc["system"] |= {"damage": {}, "hits": {"damage": 6}}
+    thug = (await load("npc.json", json.dumps(npc), "mongoose"))["Ito Okoro"]
+    assert (upp(thug, "present"), thug.get("owner")) == ("670A97", None)
+
+
+async def test_text_is_read_in_each_shape_that_books_and_generators_print(load):
+    crew = await load("crew.txt", rules="classic")
+    assert {name: (upp(one), one["sheet"].get("skills")) for name, one in crew.items()} == {
+        "Mara Voss": ("786A9A", {"Admin": 1, "Grav Vehicle": 0, "Medical": 2}),
+        "Ito Brandt": ("774A97", {"Jack-of-All-Trades": 1, "Medical": 1}),
+        "Teal Okoro": ("579877", {"Pilot": 1, "Medical": 2}),
+        "Sunny Harrow": ("B94898", None),
+    }
+
+
+async def test_a_spreadsheet_is_a_party_and_one_undo_takes_it_back(load, local):
+    party = await load("party.csv")
+    assert {name: (upp(one), "owner" in one) for name, one in party.items()} == {
+        "Zoë Brandt": ("9A8777", True),
+        "Ito Okoro": ("774697", True),
+        "Dock Thug": ("A87555", False),
+    }
+    await local.play("/undo")
+    assert (await local.snapshot())["party"] == {}
+    zoe, ito = (await load("t20.csv", rules="t20")).values()
+    assert (zoe["scores"]["Lifeblood"], zoe["sheet"]["feats"], ito["sheet"]["scores"]["Fort"]) == (14, ["Surgery"], -1)
+
+
+def semicolons(text):
+    return "\n".join(
+        ",".join(part if place % 2 else part.replace(",", ";") for place, part in enumerate(line.split('"')))
+        .replace(";,", ";")
+        .replace(",;", ";")
+        for line in text.split("\n")
+    )
+
+
+ANY_FILE = {
+    "byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "Windows accents": lambda text: text.encode("cp1252"),
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "empty rows": lambda text: "\n" + text.replace("\n", "\n\n"),
+}
+SPREADSHEETS = {
+    "semicolons": semicolons,
+    "tabs": lambda text: semicolons(text).replace(";", "\t"),
+    "a title": lambda text: f"The crew of the Far Harbor,,\n,,\n{text},,,\n",
+    "capitals": lambda text: text.partition("\n")[0].upper() + "\n" + text.partition("\n")[2],
+    "pasted dashes": lambda text: text.replace("-", "–"),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [(path.name, way) for path in sorted(SHEETS.iterdir()) for way in ANY_FILE]
+    + [(name, way) for name in ("party.csv", "t20.csv") for way in SPREADSHEETS],
+)
+async def test_a_file_saved_another_way_gives_the_same_characters(load, name, saved):
+    rules = "t20" if name == "t20.csv" else "cepheus"
+    clean = await load(name, rules=rules)
+    assert await load(name, (ANY_FILE | SPREADSHEETS)[saved](sample(name)), rules) == clean
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "rules", "says"),
+    [
+        ("twodsix.json", None, "t20", "2D6 character"),
+        ("t20.csv", None, "classic", "another rule set"),
+        ("party.csv", None, "t20", "no Stamina"),
+        ("ship.json", sample("twodsix.json").replace("traveller", "ship"), "cepheus", "“ship”"),
+        ("cut.json", sample("mgt2e.json")[:200], "cepheus", "broken at line"),
+        ("deep.json", "[" * 100_000, "cepheus", "nested too deeply"),
+        ("big.csv", "x" * (limits.SHEET_FILE + 1), "cepheus", "2 MiB"),
+        ("party.xlsx", b"PK\x03\x04rest", "cepheus", "its own format"),
+        ("empty.txt", "", "cepheus", "nothing in it"),
+        ("world.txt", "Regina A86768B-C", "cepheus", "a world's"),
+        ("party.csv", sample("party.csv").replace("774697", "7.74E+05"), "cepheus", "Row 3"),
+        ("party.csv", sample("party.csv").replace("Dock Thug", "ito okoro"), "cepheus", "Row 4"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+async def test_a_bad_file_adds_nobody_and_names_the_cause(load, name, content, rules, says):
+    assert says in await load(name, content, rules)
+
+
+async def test_a_player_cannot_bring_in_npcs_with_a_file(load):
+    assert "only a referee" in await load("party.csv", by="ana")
+
+
+async def test_on_discord_it_takes_a_file_or_a_paste_box_that_outlives_a_restart(server):
+    referee = server.members["referee"]
+    await server.play("/campaign start rules:classic")
+    added = await referee.slash(server.channel, "character import", file=("a.json", sample("twodsix.json").encode()))
+    assert "Left out: armor 5" in shown(added)
+    box = await server.say("/character import player:ana")
+    await server.restart()
+    assert "4 characters join" in shown(await referee.submit_modal(box, {"text": sample("crew.txt")}))
+    assert (await server.character("Mara Voss")).owner.id == str(server.members["ana"].id)
