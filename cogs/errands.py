@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import ExitStack, asynccontextmanager
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.engine.refusal import Refusal
@@ -12,13 +11,14 @@ from cogs.pacing import Pacing
 
 log = logging.getLogger(__name__)
 
+# A few errands run at once, to bound memory. One that drags on runs on without holding a place.
 _AT_ONCE = 8
 _LONGEST_TURN = 0.5
 
 
 @dataclass
 class _Errand:
-    """Waiting on its `timer`, or running as its `task`."""
+    """Waiting on its `timer`, then for a place, then running as its `task`."""
 
     timer: asyncio.TimerHandle | None = None
     task: asyncio.Task[None] | None = None
@@ -36,7 +36,8 @@ class Errands:
         self._delay = delay
         self._pacing = pacing
         self._open: dict[str, _Errand] = {}
-        self._turns = asyncio.Semaphore(_AT_ONCE)
+        self._due: dict[str, None] = {}
+        self._places: dict[asyncio.Task[None], asyncio.TimerHandle] = {}
         self._closing = False
 
     def ask(self, server: str, *, hurry: bool = False) -> None:
@@ -64,9 +65,9 @@ class Errands:
         """Run what is waiting, for a little while. What is left is on disk for the next start."""
         self._closing = True
         for server, errand in self._open.items():
-            if errand.timer and errand.failures:
+            if errand.timer:
                 errand.timer.cancel()
-            elif errand.timer:
+            if not (errand.task or errand.failures):
                 self._start(server)
         if tasks := [errand.task for errand in self._open.values() if errand.task]:
             await asyncio.wait(tasks, timeout=self._pacing.shutdown)
@@ -79,12 +80,25 @@ class Errands:
         if errand.timer:
             errand.timer.cancel()
         if not self._closing:
-            errand.timer = asyncio.get_running_loop().call_later(delay, self._start, server)
+            errand.timer = asyncio.get_running_loop().call_later(delay, self._queue, server)
+
+    def _queue(self, server: str) -> None:
+        self._due[server] = None
+        self._fill_places()
+
+    def _fill_places(self, leaving: asyncio.Task[None] | None = None) -> None:
+        if leaving in self._places:
+            self._places.pop(leaving).cancel()
+        while self._due and len(self._places) < _AT_ONCE and not self._closing:
+            task = self._start(next(iter(self._due)))
+            self._places[task] = asyncio.get_running_loop().call_later(_LONGEST_TURN, self._fill_places, task)
+            task.add_done_callback(self._fill_places)
 
     def _start(self, server: str) -> asyncio.Task[None]:
         errand = self._open[server]
         if errand.timer:
             errand.timer.cancel()
+        self._due.pop(server, None)
         errand.timer, errand.task = None, asyncio.create_task(self._run(server, errand))
         return errand.task
 
@@ -92,8 +106,7 @@ class Errands:
         errand.again = errand.hurried = False
         wait = None
         try:
-            async with self._turn():
-                await self._work(server)
+            await self._work(server)
             errand.failures = 0
         except Exception as error:
             wait = self._back_off(server, errand, error)
@@ -107,17 +120,6 @@ class Errands:
             self._schedule(server, self._delay if wait is None else wait)
         else:
             del self._open[server]
-
-    @asynccontextmanager
-    async def _turn(self) -> AsyncIterator[None]:
-        """A few errands run at once, to bound memory. One that drags on runs on without holding a place."""
-        await self._turns.acquire()
-        place = ExitStack()
-        place.callback(self._turns.release)
-        timer = asyncio.get_running_loop().call_later(_LONGEST_TURN, place.close)
-        with place:
-            place.callback(timer.cancel)
-            yield
 
     def _back_off(self, server: str, errand: _Errand, error: Exception) -> float:
         pacing, tries = self._pacing, min(errand.failures, 20)
