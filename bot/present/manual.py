@@ -20,6 +20,10 @@ _KINDS = {
     "Channel": "channel",
     "Upload": "file",
 }
+_LEGEND = (
+    "`make reference` writes this page from the code. Options in square brackets are optional. Round brackets at\n"
+    "the end of a description say who may use it, and under which rules."
+)
 
 
 @cache
@@ -50,8 +54,8 @@ def help_card(book: Book | None, typed: str | None) -> Reply:
 
 
 def reference() -> str:
-    """The body of docs/commands.md."""
-    lines = []
+    """docs/commands.md."""
+    lines = ["# Commands", "", _LEGEND, ""]
     for action in COMMANDS.values():
         lines += [f"## /{action.command}", "", description(action), ""]
         if options(action):
