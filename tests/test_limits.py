@@ -53,7 +53,7 @@ async def test_two_hundred_wild_names_and_a_ten_year_rest_fit_and_ping_nobody(se
 
     for message in (*server.channel.history(), *server.log.history()):
         assert_within_limits(message)
-        assert not (message.mention_everyone or message.mentions)
+        assert (message.mention_everyone, message.mentions) == (False, [])
         for embed in message.embeds:
             assert not re.search(r"(?<!\\)(?:@|<|__|\|\||\[|://)", f"{embed.title}\n{embed.description}")
     assert server.env.bot.allowed_mentions.to_dict() == {"parse": []}

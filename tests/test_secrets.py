@@ -21,7 +21,7 @@ TYPED = {"who": "Thug", "name": "Zed", "stats": "777777", "dice": "2D", "target"
 
 
 def assert_discreet(seen):
-    seen = re.sub(r"entry \d+|^\d+\. |\d+(?: in \d+|%)|\d+ past", "", seen, flags=re.MULTILINE)
+    seen = re.sub(r"entry \d+|^\d+\.? |\d+(?: in \d+|%)|\d+ past", "", seen, flags=re.MULTILINE)
     assert not TELLTALE.search(seen), f"{TELLTALE.search(seen)}\n{seen}"
 
 

@@ -1,6 +1,8 @@
 """/character import. The files in fixtures/sheets are look-alikes, written for these tests."""
 
+import csv
 import json
+from io import StringIO
 from pathlib import Path
 
 import pytest
@@ -78,13 +80,10 @@ async def test_a_spreadsheet_is_a_party_and_one_undo_takes_it_back(load, local):
     assert (zoe["scores"]["Lifeblood"], zoe["sheet"]["feats"], ito["sheet"]["scores"]["Fort"]) == (14, ["Surgery"], -1)
 
 
-def semicolons(text):
-    return "\n".join(
-        ",".join(part if place % 2 else part.replace(",", ";") for place, part in enumerate(line.split('"')))
-        .replace(";,", ";")
-        .replace(",;", ";")
-        for line in text.split("\n")
-    )
+def separated(text, delimiter):
+    saved = StringIO()
+    csv.writer(saved, delimiter=delimiter).writerows(csv.reader(StringIO(text)))
+    return saved.getvalue()
 
 
 ANY_FILE = {
@@ -92,11 +91,12 @@ ANY_FILE = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "Windows accents": lambda text: text.encode("cp1252"),
     "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "a code block": lambda text: f"```text\n{text}```\n",
     "empty rows": lambda text: "\n" + text.replace("\n", "\n\n"),
 }
 SPREADSHEETS = {
-    "semicolons": semicolons,
-    "tabs": lambda text: semicolons(text).replace(";", "\t"),
+    "semicolons": lambda text: separated(text, ";"),
+    "tabs": lambda text: separated(text, "\t"),
     "a title": lambda text: f"The crew of the Far Harbor,,\n,,\n{text},,,\n",
     "capitals": lambda text: text.partition("\n")[0].upper() + "\n" + text.partition("\n")[2],
     "pasted dashes": lambda text: text.replace("-", "–"),

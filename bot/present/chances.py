@@ -93,7 +93,8 @@ def _outlook(now: int, route: Route) -> str:
     elif soon == late:
         text = f"{bold(span(usual, 2) if usual else 'at once')} ({short_stamp(now + usual)})"
     else:
-        text = f"{bold(f'{span(soon, 2)} to {span(late, 2)}')}, usually {span(usual, 2)}"
+        spread = f"{span(soon, 2)} to {span(late, 2)}" if soon else f"within {span(late, 2)}"
+        text = f"{bold(spread)}, usually {span(usual, 2) if usual else 'at once'}"
     shares = {
         "dies": sum(trial.died for trial in trials),
         "gets worse": sum(trial.worsened and not trial.died for trial in trials),

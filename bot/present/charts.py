@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.engine import care, clock, names, sheet
 from bot.engine.calendar import date, short_stamp, span, time_of_day, weekday
+from bot.engine.events import Timer
 from bot.engine.game import Game
 from bot.engine.state import Character
 from bot.present.entries import condition_words
@@ -12,7 +13,7 @@ from bot.present.markup import bold, escape, number, width
 from bot.present.phrases import REMARKS, TIMERS, fill
 from bot.present.reply import BODY, Audience, Reply, fit
 
-_SEGMENTS = 5
+_SEGMENTS = 8
 _URGENT = (
     ("dying", "🔴"),
     ("unconscious", "🟠"),
@@ -50,7 +51,7 @@ def party(game: Game[Any], *, on_board: bool = False) -> Reply:
         rank, icon = _urgency(game, character, conditions)
         rows.append(((character.npc, rank), _row(game, character, icon, conditions)))
     lines = [row for _, row in sorted(rows, key=lambda ranked: ranked[0])]
-    coming = due(game, everyone, 5, secrets=not on_board)
+    coming = due(game, everyone, 5, secrets=not on_board, brief=True)
     heading = [bold(today(game)) + (" · in a fight" if game.scene.fight else ""), ""]
     lines = lines or ["Nobody yet. Add a character with /character add."]
     reply = Reply(f"{'Triage: ' if on_board else ''}{escape(game.scene.name)}", audience=_audience(game))
@@ -80,15 +81,17 @@ def today(game: Game[Any]) -> str:
     return f"{weekday(game.scene.now)} {short_stamp(game.scene.now)}"
 
 
-def due(game: Game[Any], characters: Iterable[Character], most: int, *, secrets: bool = True) -> list[str]:
-    """What happens next, and when."""
+def due(
+    game: Game[Any], characters: Iterable[Character], most: int, *, secrets: bool = True, brief: bool = False
+) -> list[str]:
+    """What happens next, and when. A `brief` list has only each character's next, and what is awaited."""
     now = game.scene.now
     coming = [
         (timer, character)
         for character in characters
         if _open(game, character)
-        for timer in clock.timers(game, character)
-        if not timer.idle and (not timer.secret or (secrets and game.actor.sees_all))
+        for place, timer in enumerate(_timers(game, character, secrets=secrets))
+        if timer.awaited or place == 0 or not brief
     ]
     lines = []
     for timer, character in sorted(coming, key=lambda pair: pair[0].at)[:most]:
@@ -106,6 +109,11 @@ def by_urgency(game: Game[Any], characters: Iterable[Character]) -> list[Charact
         return character.npc, _urgency(game, character, _conditions(game, character, on_board=False))[0]
 
     return sorted(characters, key=rank)
+
+
+def _timers(game: Game[Any], character: Character, *, secrets: bool) -> list[Timer]:
+    told = secrets and game.actor.sees_all
+    return [timer for timer in clock.timers(game, character) if not timer.idle and (told or not timer.secret)]
 
 
 def _open(game: Game[Any], character: Character) -> bool:
@@ -147,10 +155,11 @@ def _row(game: Game[Any], character: Character, icon: str, conditions: list[str]
     row = f"{icon} {bold(escape(character.name))}" + (f" · {condition_words(conditions)}" if conditions else "")
     if character.dead or not _open(game, character):
         return row
-    bars = [f"{name} {_bar(character, name, _SEGMENTS)} {_score(character, name)}" for name in game.book.bars]
-    others = [name for name in character.scores if name not in game.book.bars and character.damage(name)]
-    scores = [*bars, *(f"{name} {_score(character, name)}" for name in others)]
-    return row + "\n" + " · ".join(score.replace(" ", "\xa0") for score in scores)
+    shown = [name for name in character.scores if name in game.book.bars or character.damage(name)]
+    # A phone fits one bar on a line, so only the hurt get them.
+    if not any(map(character.damage, shown)):
+        return row + "\n" + " · ".join(f"{name}\xa0{_score(character, name)}" for name in shown)
+    return "\n".join([row, *(f"{_bar(character, name, _SEGMENTS)} {name} {_score(character, name)}" for name in shown)])
 
 
 def _bar(character: Character, name: str, segments: int) -> str:

@@ -1,15 +1,21 @@
 """The forecast as a picture, sized for a phone: a panel a patient, a line a route."""
 
 from io import BytesIO
+from unicodedata import combining, normalize
 
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.engine.calendar import DAY, HOUR, MINUTE, WEEK
 from bot.engine.forecast import Prognosis, Route
-from bot.engine.text import shorten
+from bot.engine.text import straighten
 
 _WIDTH, _PANEL, _LEGEND = 720, 330, 56
-_LEFT, _RIGHT, _TOP, _BOTTOM = 64, 36, 56, 84
+_LEFT, _RIGHT, _TOP, _BOTTOM = 64, 44, 56, 64
+_TICK_ROOM = 84
+_TICKS = {
+    **{"now": 0, "1 min": MINUTE, "10 min": 10 * MINUTE, "30 min": 30 * MINUTE, "3 h": 3 * HOUR, "12 h": 12 * HOUR},
+    **{"1 day": DAY, "3 days": 3 * DAY, "1 wk": WEEK, **{f"{n} wk": n * WEEK for n in (2, 4, 8, 16, 26, 52, 104)}},
+}
 _SAMPLES = 150
 _PAPER, _INK, _GRID = "#2b2d31", "#f2f3f5", "#4e5058"
 # Told apart by thickness as well as by hues that the colour-blind can separate.
@@ -32,7 +38,8 @@ def recovery(prognoses: list[Prognosis], scores: str) -> bytes:
     for position, prognosis in enumerate(prognoses):
         top = _LEGEND + position * _PANEL
         # The built-in font has only Latin letters. The reply lists the patients in the same order.
-        name = shorten(prognosis.name, 24) if prognosis.name.isascii() else f"Patient {position + 1}"
+        name = "".join(letter for letter in normalize("NFKD", straighten(prognosis.name)) if not combining(letter))
+        name = name[:24] if name.isascii() else f"Patient {position + 1}"
         draw.text((24, top + 22), f"{name}: {scores}", _INK, anchor="lm")
         _panel(draw, prognosis, top + _TOP, top + _PANEL - _BOTTOM)
     file = BytesIO()
@@ -41,22 +48,26 @@ def recovery(prognoses: list[Prognosis], scores: str) -> bytes:
 
 
 def _panel(draw: ImageDraw.ImageDraw, prognosis: Prognosis, top: int, bottom: int) -> None:
+    """Time runs as its cube root, so that a cure of hours and one of months both show."""
     ends = [route.fit_by(0.9) or max(trial.last_change for trial in route.trials) for route in prognosis.routes]
-    length = max(*ends, MINUTE) * 1.1
-    units = (("weeks", WEEK, 6 * WEEK), ("days", DAY, 2 * DAY), ("hours", HOUR, 2 * HOUR), ("minutes", MINUTE, 0))
-    label, unit = next((label, unit) for label, unit, least in units if length >= least)
+    length = max(*ends, MINUTE) * 1.3
+    lowest = min(points for route in prognosis.routes for trial in route.trials for _, points in trial.points)
+    lowest = min(lowest, prognosis.full - 1)
 
     def point(elapsed: float, points: int) -> tuple[float, float]:
-        return _LEFT + (_WIDTH - _LEFT - _RIGHT) * elapsed / length, bottom - (bottom - top) * points / prognosis.full
+        across, up = (elapsed / length) ** (1 / 3), (points - lowest) / (prognosis.full - lowest)
+        return _LEFT + (_WIDTH - _LEFT - _RIGHT) * across, bottom - (bottom - top) * up
 
-    for points in {0, prognosis.full // 2, prognosis.full}:
+    for points in {lowest, (lowest + prognosis.full) // 2, prognosis.full}:
         draw.line((point(0, points), point(length, points)), _GRID, 2)
         draw.text((_LEFT - 12, point(0, points)[1]), str(points), _INK, anchor="rm")
-    stride = next(stride for stride in (1, 2, 5, 10, 20, 50) if length / unit / stride <= 7)
-    for tick in range(0, int(length / unit) + 1, stride):
-        draw.text((point(tick * unit, 0)[0], bottom + 22), str(tick), _INK, anchor="mm")
-    draw.text((_WIDTH // 2, bottom + 54), f"{label} from now", _INK, anchor="mm")
-    times = [length * sample / _SAMPLES for sample in range(_SAMPLES + 1)]
+    clear_from = 0.0
+    for label, elapsed in _TICKS.items():
+        if elapsed <= length and (x := point(elapsed, 0)[0]) >= clear_from:
+            draw.line((x, top, x, bottom + 8), _GRID, 2)
+            draw.text((x, bottom + 26), label, _INK, anchor="mm")
+            clear_from = x + _TICK_ROOM
+    times = [length * (sample / _SAMPLES) ** 3 for sample in range(_SAMPLES + 1)]
     for route in prognosis.routes:
         _, colour, thickness = _ROUTES[route.kind]
         low, middle, high = ([point(*pair) for pair in zip(times, edge, strict=True)] for edge in _spread(route, times))

@@ -12,10 +12,13 @@ from bot.present.reply import Reply
 
 
 def history_card(page: list[Entry], titles: list[str], subject: str | None) -> Reply:
-    lines = []
+    lines, time = [], None
     for entry, heading in zip(page, titles, strict=True):
-        note = f"{short_stamp(entry.at)} · {escape(entry.member.name)}" + (" · secret" if entry.secret else "")
-        lines += [f"{bold(f'{entry.number}.')} {clip(heading, 200)}", note]
+        if entry.at != time:
+            time = entry.at
+            lines += ["", bold(short_stamp(time))]
+        by = escape(entry.member.name) + (", in secret" if entry.secret else "")
+        lines.append(f"`{entry.number}` {clip(heading, 200)} ({by})")
     title = f"History of {escape(subject)}" if subject else "History"
     return Reply(title, lines or ["Nothing yet."], prompt="Open an entry")
 

@@ -74,7 +74,7 @@ def _answer(
     reply.files = change.files
     aside = entries.aside(entry) if actor.referee and not entry.quiet else None
     cast = next_steps.concerned(game, action, entry)
-    reply.lines += charts.due(game, cast, _MOST_DUE)
+    reply.lines += charts.due(game, cast, _MOST_DUE, brief=True)
 
     placings = next_steps.placings(game, action, entry, pressed.rewind if pressed else None)
     offered = [*change.offers, *(offer for victim, offer in placings if unveiled or not victim.npc)]
@@ -84,7 +84,9 @@ def _answer(
     _fit(reply, caller, record, entry, offered, 0)
     if aside:
         npcs = [other for other in cast if other.npc]
-        aside.lines += charts.due(open_game(record.campaign, Actor(actor.member, referee=True)), npcs, _MOST_DUE)
+        aside.lines += charts.due(
+            open_game(record.campaign, Actor(actor.member, referee=True)), npcs, _MOST_DUE, brief=True
+        )
         private = [offer for victim, offer in placings if victim.npc]
         _fit(aside, caller, record, entry, private, len(offered))
         offered += private

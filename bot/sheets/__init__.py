@@ -1,5 +1,7 @@
 """Characters from other tools' files and pastes."""
 
+import re
+
 from bot.engine import limits
 from bot.engine.books import Book
 from bot.engine.commands.roster import Recruit
@@ -38,6 +40,8 @@ def decode(content: bytes) -> str:
 
 
 def read_text(book: Book, text: str, *, tabular: bool = False) -> list[Recruit]:
+    # A paste from a chat or a terminal brings these along.
+    text = re.sub(r"(?m)^```\w*\s*$|\x1b\[[0-9;]*m", "", text)
     if not text.strip():
         raise Refusal(f"There is nothing in it. {_ACCEPTED}")
     if foundry.looks_like(text):

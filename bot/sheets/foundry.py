@@ -91,9 +91,9 @@ def _twodsix(book: Book, recruit: Recruit, system: dict[str, Any], items: list[d
     worn = []
     for item in items:
         name = clean(str(item.get("name", "")))
-        if item.get("type") == "skills" and key(name) != "untrained":
+        if _kind(item) == "skills" and key(name) != "untrained":
             _skill(book, recruit, name, _required(_system(item), shorten(name, 30)))
-        elif item.get("type") == "armor" and _system(item).get("equipped") in ("equipped", True):
+        elif _kind(item) == "armor" and _system(item).get("equipped") in ("equipped", True):
             worn.append(_number(_system(item).get("armor"), "Armor"))
     return sum(worn) or _number(_at(system, "primaryArmor", "value"), "Armor")
 
@@ -130,12 +130,16 @@ def _skill(book: Book, recruit: Recruit, name: str, level: int) -> None:
 
 
 def _gear(book: Book, recruit: Recruit, items: list[dict[str, Any]]) -> None:
-    for item in [item for item in items if item.get("type") != "skills"][: limits.SHEET_ITEMS]:
+    for item in [item for item in items if _kind(item) != "skills"][: limits.SHEET_ITEMS]:
         name = shorten(clean(str(item.get("name", ""))), limits.NAME)
         kits = [gear for gear, aliases in book.gear.items() if any(key(word) in key(name) for word in (gear, *aliases))]
         recruit.line.gear |= dict.fromkeys(kits, 1)
         if name and not kits:
             recruit.left_out.append(name)
+
+
+def _kind(item: dict[str, Any]) -> str:
+    return key(str(item.get("type")))
 
 
 def _system(document: Any) -> dict[str, Any]:

@@ -74,8 +74,8 @@ def recruit(game: Game[C], action: Recruits) -> None:
             written = game.rules.write_sheet(game.book, None, one.line)
             character = _join(game, one.name, written, _owner(game, action.player, npc=npc))
         except Refusal as refusal:
-            where = f"{one.place}, " if one.place else ""
-            raise Refusal(f"{where}{shorten(one.name, limits.NAME)}: {refusal} Nobody was added.") from None
+            where = ", ".join(filter(None, (one.place, shorten(one.name, limits.NAME)))) or "A character"
+            raise Refusal(f"{where}: {refusal} Nobody was added.") from None
         if wounded := {name: max(0, character.scores[name] - lost) for name, lost in one.damage.items() if lost}:
             game.rules.correct(game, character, wounded)
         _tell_added(game, character, left_out=shorten(", ".join(one.left_out), 2 * limits.TEXT))

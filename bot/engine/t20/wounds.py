@@ -8,7 +8,7 @@ from bot.engine.notation import Target, dice
 from bot.engine.refusal import Refusal
 from bot.engine.ruleset import Placement
 from bot.engine.t20.character import ABILITIES, LIFEBLOOD, NUMBERS, STAMINA, Traveller
-from bot.engine.text import listing
+from bot.engine.text import counted, listing
 
 
 def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure) -> None:
@@ -24,7 +24,8 @@ def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure) ->
         bled = 0 if pool else total if action.critical else _past_armor(hit, armor, working)
         beyond = max(0, total - victim.scores[STAMINA]) if game.scene.stamina_overflow else 0
         if beyond and bled < total:
-            working.append(f"{beyond} beyond Stamina also costs Lifeblood, up to the hit's {total}")
+            capped = f", but no more than the hit's {total} in all" if bled + beyond > total else ""
+            working.append(f"The {beyond} beyond Stamina costs Lifeblood too{capped}")
         losses = {STAMINA: min(total, victim.scores[STAMINA]), LIFEBLOOD: min(total, bled + beyond)}
     if not any(losses.values()):
         game.tell("unharmed", victim, *hit.rolls)
@@ -120,10 +121,8 @@ def _past_armor(hit: Hit, armor: int, working: list[str]) -> int:
     spare = armor - len(removed)
     left = max(0, hit.total - sum(removed) - spare)
     if armor:
-        steps = [f"removes the {listing(map(str, removed), 'and')}"] * bool(removed) + [f"takes off {spare}"] * bool(
-            spare
-        )
-        working.append(f"AR {armor} {', then '.join(steps)}: {left} to Lifeblood")
+        steps = [f"the {listing(map(str, removed), 'and')}"] * bool(removed) + [counted(spare, "point")] * bool(spare)
+        working.append(f"AR {armor} takes away {', then '.join(steps)}, leaving {left} for Lifeblood")
     return left
 
 
