@@ -149,3 +149,30 @@ async def test_on_discord_it_takes_a_file_or_a_paste_box_that_outlives_a_restart
     await server.restart()
     assert "4 characters join" in shown(await referee.submit_modal(box, {"text": sample("crew.txt")}))
     assert (await server.character("Mara Voss")).owner.id == str(server.members["ana"].id)
+
+
+@pytest.mark.parametrize(
+    ("rules", "typed", "read"),
+    [
+        ("cepheus", "7-9-5-8-A-6 Scout Medic-3", "7958A6\nSkills: Medicine-3\nKept as notes: Scout"),
+        ("cepheus", "7 9 5 8 10 6, no medical kit", "7958A6\nKept as notes: no medical kit"),
+        ("cepheus", "777777 Veterinary Medicine-1", "Skills: Veterinary Medicine-1"),
+        ("mongoose", "777777 Armor: Mesh (2)", "777777, armor 2"),
+        ("t20", "Stamina 30, 5th level, Fort Save +6, Cloth (AR 6)", "Level 5, Fort +6, AR 6"),
+        ("t20", "Stamina 12/18", "Give the full score alone, Stamina 18"),
+    ],
+)
+async def test_a_sheet_is_read_as_people_word_it(local, rules, typed, read):
+    await local.play(f"/campaign start rules:{rules}")
+    assert read in (await local.say(f'/character add name:Ana stats:"{typed}"')).reply.text
+
+
+@pytest.mark.parametrize("second", ["Cy Fir\nSTR DEX END INT EDU SOC\n7 8 9 7 7 7", "Cy Fir 7-8-9-7-7-7"])
+async def test_one_characters_skills_never_go_to_another(load, second):
+    ben, cy = (await load("two.txt", f"Ben Oak 888888\nSavings: 112500\nPilot-\n1\n\n{second}\nMedic 3")).values()
+    assert (ben["sheet"]["skills"], cy["sheet"]["skills"], upp(cy)) == ({"Pilot": 1}, {"Medicine": 3}, "789777")
+    assert "cash or a UPP" in await load("two.txt", "Ben Oak 888888\nIn the safe 125500")
+
+
+async def test_a_row_marked_npc_under_any_heading_stays_private(load):
+    assert "owner" not in (await load("boss.csv", 'Name,UPP,Type\n"Vane, MD",999999,NPC'))["Vane MD"]

@@ -42,6 +42,10 @@ def parse_date(text: str) -> int:
 def parse_duration(text: str, round_length: int) -> int:
     units = _UNITS | dict.fromkeys(("r", "rd", "rds", "round", "rounds"), round_length)
     typed = fold(text)
+    if re.search(r"\dd\d+(?: [a-z]|[dwy])", typed):
+        raise Refusal(
+            f"“{text}” looks like dice. Roll them with /roll, and give the result. For days and hours: 1d 6h."
+        )
     amounts = _AMOUNT.findall(typed)
     if not amounts or _AMOUNT.sub("", typed) or any(unit not in units for _, unit in amounts):
         raise Refusal(f"“{text}” is not a duration. Give a number and a unit: 90s, 30m, 3h, 1d 12h, 2w or 3 rounds.")
@@ -79,4 +83,4 @@ def span(seconds: int, parts: int = 5) -> str:
         number, seconds = divmod(seconds, length)
         if number:
             words.append(counted(number, unit))
-    return " ".join(words[:parts]) or "no time"
+    return " ".join(words[:parts]) or "0 seconds"

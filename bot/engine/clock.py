@@ -32,6 +32,10 @@ def dying(game: Game[C], character: C) -> bool:
     return not character.dead and character.frozen is None and "dying" in game.rules.conditions(character)
 
 
+def in_time_for_a_berth(game: Game[C], body: C) -> bool:
+    return body.died is not None and body.frozen is None and game.time(body) <= body.died + BERTH_WINDOW
+
+
 def refuse_if_dying(game: Game[C]) -> None:
     for character in game.peek():
         if not character.npc and dying(game, character):
@@ -124,13 +128,13 @@ def _expire(game: Game[C], character: C) -> None:
 
 def _danger(game: Game[C], characters: list[C], events: list[Event]) -> Event | None:
     harmed = {event.who.id for event in events if event.who and any(new < old for old, new in event.changes.values())}
-    for character in characters:
+    for character in sorted(characters, key=lambda other: not other.dead):
         if character.npc:
             continue
         if dying(game, character):
             return game.tell("stopped: dying", character)
         if character.id in harmed:
-            return game.tell("stopped: harmed", character)
+            return game.tell("stopped: died" if character.dead else "stopped: harmed", character)
         if character.died is not None and character.died + BERTH_WINDOW == game.time(character):
             return game.tell("stopped: berth", character)
     return None

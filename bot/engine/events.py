@@ -56,7 +56,8 @@ class Timer:
 
 @dataclass(frozen=True)
 class Remark:
-    """Something for a character's chart that is neither a score nor a timer."""
+    """Something for a character's chart that is neither a score nor a timer. Replies repeat a `warning`."""
 
     kind: str
     facts: dict[str, Fact] = field(default_factory=dict)
+    warning: bool = False

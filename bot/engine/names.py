@@ -8,7 +8,7 @@ from bot.engine import limits
 from bot.engine.game import Game
 from bot.engine.refusal import NeedsReferee, Refusal
 from bot.engine.state import C, Character
-from bot.engine.text import fold, listing, squeeze
+from bot.engine.text import fold, listing, squeeze, unaccented
 
 GROUPS = ("party", "npcs")
 AUTODOC = "autodoc"
@@ -114,7 +114,9 @@ def _match(game: Game[C], typed: str) -> C:
         raise Refusal(f"“{typed}” could be {listing([other.name for other in starting[:8]] + more)}. Type more of it.")
     if not known:
         raise Refusal("There are no characters yet. Add one with /character add.")
-    names = {fold(other.name): other.name for other in known}
+    if len(group := [other for other in known if fold(other.name).startswith(f"{wanted.removesuffix('s')} ")]) > 1:
+        raise Refusal(f"Nobody is called “{typed}”. For all {len(group)} of them, give {typed.rstrip('sS')}*")
+    wanted, names = unaccented(wanted), {unaccented(fold(other.name)): other.name for other in known}
     near = [name for name in names if wanted in name][:5] or difflib.get_close_matches(wanted, names, 5, 0.5)
     hint = f"Did you mean {listing(names[name] for name in near)}?" if near else "/status lists everyone."
     raise Refusal(f"Nobody is called “{typed}”. {hint}")

@@ -30,6 +30,7 @@ class Grading:
     botch: int | None = None
     may_take: int | None = None
     takes_barred: bool = False
+    stakes: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Writing a stat line onto a sheet, and a sheet out as a line."""
 
+import re
+
 from bot.engine import limits, statline, upp
 from bot.engine.books import Book
 from bot.engine.refusal import Refusal
@@ -27,10 +29,11 @@ def write(book: Book, old: Sheet | None, line: StatLine) -> Sheet:
 
 
 def skill(book: Book, sheet: Sheet, typed: str) -> tuple[str, int | None]:
-    """A skill's name on the sheet, and its level. `Pilot` finds `Pilot (spacecraft)` if that is the only one."""
+    """A skill's name on the sheet, and its level. `Pilot`, `spacecraft` and `pil` all find `Pilot (spacecraft)`."""
     name = statline.skill_name(book, typed)
     exact = [other for other in sheet.skills if key(other) == key(name)]
-    found = exact or [other for other in sheet.skills if key(other).startswith(f"{key(name)}(")]
+    found = exact or [other for other in sheet.skills if key(name) in map(key, re.split("[()]", other))]
+    found = found or [other for other in sheet.skills if len(typed) >= 3 and key(other).startswith(key(typed))]
     if len(found) > 1:
         raise Refusal(f"That could be {listing(found)}. Name one.")
     return (found[0], sheet.skills[found[0]]) if found else (name, None)
@@ -66,10 +69,14 @@ def _scores(book: Book, given: dict[str, int]) -> dict[str, int]:
 def _remove(book: Book, sheet: Sheet, item: str) -> None:
     line = statline.read(book, item)
     unwanted = {key(name) for name in (item, statline.skill_name(book, item), *line.skills, *line.gear, *line.feats)}
+
+    def kept(name: str) -> bool:
+        return not {key(name), key(name.partition("(")[0])} & unwanted
+
     before = sheet.model_copy()
-    sheet.skills = {name: level for name, level in sheet.skills.items() if key(name) not in unwanted}
+    sheet.skills = {name: level for name, level in sheet.skills.items() if kept(name)}
     sheet.gear = {name: number for name, number in sheet.gear.items() if key(name) not in unwanted}
-    sheet.feats = tuple(feat for feat in sheet.feats if not {key(feat), key(feat.partition("(")[0])} & unwanted)
+    sheet.feats = tuple(feat for feat in sheet.feats if kept(feat))
     sheet.notes = tuple(note for note in sheet.notes if key(note) not in unwanted)
     if sheet == before:
         raise Refusal(f"“{item}” is not on the sheet, so it can't be removed. /status shows the sheet.")

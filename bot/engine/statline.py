@@ -24,6 +24,15 @@ _LABEL = re.compile(r"\b(?:skills?|gear|equipment|feats?|benefits?|notes?|weapon
 _REMOVAL = re.compile(r"(?:^|(?<=[,;\s]))-([^\W\d](?:(?!\s-[^\W\d])[^,;])*)")
 _SEPARATOR = re.compile(r"[,;|•](?![^()]*\))|(?<![:=\s-])\s{2,}(?![\s\d:=-])")
 _SKILL = re.compile(r"(?<![\w+])([^\W\d][^\d]*?)\s*[-:=+]*\s*(\d{1,2})(?![\w%]|[.,]\d)")
+_NEGATION = re.compile(r"(?:^|(?<=[,;]))\s*(?:no|remove|without) (?=[^\W\d])", re.IGNORECASE)
+_REWORDINGS = [
+    (re.compile(pattern, re.IGNORECASE), plainly)
+    for pattern, plainly in (
+        (r"\b(\d{1,2})(?:st|nd|rd|th)[ -]level\b", r", Level \1,"),
+        (r"\(((?:AR|armou?r|protection):? ?\+?\d+)\)", r", \1,"),
+        (r"\barmou?r: ?([a-z][a-z ]{1,30}?) ?\(?\+?(\d+)\b\)?", r", \1, armor \2,"),
+    )
+]
 _MOST_DIGITS = 7
 
 
@@ -71,10 +80,16 @@ def read(book: Book, text: str, *, editing: bool = False, whole: bool = False) -
     """When `editing`, a minus removes an item. A `whole` sheet is expected to hold every score."""
     line = StatLine()
     rest = straighten(text)
+    for pattern, plainly in _REWORDINGS:
+        rest = pattern.sub(plainly, rest)
+    scores, items = _patterns(book.name)
+    _refuse_unclear(book, rest, editing=editing)
     if editing:
+        rest = _NEGATION.sub("-", rest)
         line.removed = [squeeze(item) for item in _REMOVAL.findall(rest)]
         rest = _REMOVAL.sub(",", rest)
-    scores, items = _patterns(book.name)
+    elif book.upp and whole:
+        rest = upp.closed_up(rest)
     rest = scores.sub(lambda found: _take_score(book, line, found), _LABEL.sub(",", rest))
     line.notes += (squeeze(aside).strip("()") for aside in ASIDE.findall(rest))
     rest = ASIDE.sub(",", rest)
@@ -109,6 +124,20 @@ def _any_of(words: list[str]) -> str:
     return "|".join("[ -]?".join(map(re.escape, re.split("[ -]", word))) for word in sorted(words, key=len)[::-1])
 
 
+def _refuse_unclear(book: Book, text: str, *, editing: bool) -> None:
+    for word, present, full in re.findall(r"([^\W\d]+):? ?(\d+) ?/ ?(\d+)", text):
+        if name := book.score_named(word):
+            raise Refusal(
+                f"{name} has two numbers. Give the full score alone, {name} {full}. "
+                f"A referee can then set it to {present} with /character adjust."
+            )
+    for found in re.finditer(
+        r"(?:^|[,;])\s*[+-]\d|([^\W\d]+(?: save)?)\)?:? ?\+\d", text if editing else "", re.IGNORECASE
+    ):
+        if book.score_named(found[1] or "") not in book.saves:
+            raise Refusal("An edit takes new values, not changes: END 8, Pilot 3, medical drug x4. Leave out the sign.")
+
+
 def _take_score(book: Book, line: StatLine, found: re.Match[str]) -> str:
     name, typed = book.score_named(found["name"]), found["value"].replace(" ", "")
     if name is None or (typed.isalpha() and name not in book.upp):
@@ -136,7 +165,7 @@ def _take_upp(book: Book, line: StatLine, text: str, *, expected: bool) -> str:
 def _take_item(book: Book, line: StatLine, found: re.Match[str]) -> str:
     spellings = {key(word): name for name, aliases in (book.gear | book.feats).items() for word in (name, *aliases)}
     name, detail = spellings.get(key(found["name"])), squeeze(found["field"] or "")
-    if name is None:
+    if name is None or re.search(r"\b(?:no|without) $", found.string[: found.start()], re.IGNORECASE):
         return found[0]
     if name in book.feats:
         fields = [squeeze(part).lower() for part in re.split("[,;]", detail) if part.strip()]
@@ -152,8 +181,11 @@ def _take_skills(book: Book, line: StatLine, part: str) -> None:
         name = found[1].strip(" -:.")
         if re.search(r"\s[x×]$", name) or name.count("(") != name.count(")") or book.score_named(name):
             return found[0]
-        line.set_skill(skill_name(book, name.removeprefix("and ")), int(found[2]))
-        return "\n"
+        # A career or a stray word before it must not cost a medic the skill.
+        before, _, last = name.removeprefix("and ").rpartition(" ")
+        medic = key(last) in ("medic", "medical", "t/medical")
+        line.set_skill(skill_name(book, last if medic else f"{before} {last}"), int(found[2]))
+        return f"\n{before}\n" if medic else "\n"
 
     for left in _SKILL.sub(take, part).split("\n"):
         note = squeeze(left).strip(" -:.")

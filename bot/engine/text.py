@@ -20,6 +20,10 @@ def straighten(text: str) -> str:
     return text.translate(_PUNCTUATION)
 
 
+def unaccented(text: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+
+
 def squeeze(text: str) -> str:
     return " ".join(text.split())
 

@@ -11,11 +11,22 @@ _UPP = re.compile(
     r"(?P<label>\b(?i:UPP)\s*[:=]?\s*)?(?<![\w/'-])"
     r"(?P<digits>[0-9A-HJ-NP-Za-hj-np-z]{6})(?:-(?P<psi>[0-9A-Fa-f]))?(?![\w/'-])"
 )
+_SCORE = r"(?:[12]?[0-9]|[A-H])"
+_SPACED = re.compile(rf"(?<![\w-]){_SCORE}(?:(?: +| ?- ?){_SCORE}){{5}}(?![\w-]| +{_SCORE}\b(?! (?:terms?|y)))")
 _LOOKALIKE = re.compile(r"(?:UPP:? ?)?((?=(?:[A-Z]*\d){3})[0-9A-Z]{5,8}(?:-[0-9A-Z])?)", re.IGNORECASE)
 
 
 def write(scores: Iterable[int]) -> str:
     return "".join(DIGITS[score] for score in scores)
+
+
+def closed_up(text: str) -> str:
+    """`7 9 5 8 10 6` and `7-9-5-8-A-6` as a UPP."""
+
+    def join(found: re.Match[str]) -> str:
+        return "UPP " + "".join(DIGITS[int(part)] if part.isdigit() else part for part in re.findall(r"\w+", found[0]))
+
+    return _SPACED.sub(join, text)
 
 
 def locate(text: str, *, expected: bool) -> re.Match[str] | None:

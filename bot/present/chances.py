@@ -36,6 +36,8 @@ def odds_card(subject: str, odds: Odds) -> Reply:
         lines.append(f"Taking 10 makes {odds.taken}: {bold(enough)}")
     elif odds.grading and odds.grading.takes_barred:
         lines.append("Nobody can take 10 under pressure.")
+    if odds.grading and odds.grading.stakes:
+        lines.append(odds.grading.stakes)
     return Reply(f"{percent(odds.success)} {escape(subject)}", lines)
 
 
@@ -95,8 +97,9 @@ def _outlook(now: int, route: Route) -> str:
     else:
         spread = f"{span(soon, 2)} to {span(late, 2)}" if soon else f"within {span(late, 2)}"
         text = f"{bold(spread)}, usually {span(usual, 2) if usual else 'at once'}"
+    deaths = sorted(trial.last_change for trial in trials if trial.died) or [0]
     shares = {
-        "dies": sum(trial.died for trial in trials),
+        f"dies after about {span(deaths[len(deaths) // 2], 1)}": sum(trial.died for trial in trials),
         "gets worse": sum(trial.worsened and not trial.died for trial in trials),
         "is never fit": sum(trial.fit is None and not trial.died for trial in trials) if usual is not None else 0,
     }

@@ -97,9 +97,15 @@ def due(
     for timer, character in sorted(coming, key=lambda pair: pair[0].at)[:most]:
         when = time_of_day(timer.at).removesuffix(":00") if date(timer.at) == date(now) else short_stamp(timer.at)
         what = fill(TIMERS[timer.kind], timer.facts)
-        lines.append(f"{escape(character.name)} {what} in {span(timer.at - now, 2)} ({when})")
+        lines.append(f"{escape(character.name)} {what} {span(timer.at - now, 2)} ({when})")
     more = [f"… and {len(coming) - most} more"] if len(coming) > most else []
     return ["", bold("Next"), *lines, *more] if lines else []
+
+
+def warnings(game: Game[Any], characters: Iterable[Character], most: int) -> list[str]:
+    at_risk = (other for other in characters if _open(game, other) and not other.dead and other.frozen is None)
+    found = [(other, remark) for other in at_risk for remark in game.rules.remarks(game, other) if remark.warning]
+    return [f"⚠️ {escape(other.name)}: {fill(REMARKS[remark.kind], remark.facts)}" for other, remark in found[:most]]
 
 
 def by_urgency(game: Game[Any], characters: Iterable[Character]) -> list[Character]:
@@ -137,7 +143,7 @@ def _urgency(game: Game[Any], character: Character, conditions: list[str]) -> tu
     if character.frozen is not None:
         return (len(_URGENT) + 2, 0), "🧊"
     if character.dead:
-        saveable = not character.npc and bool(clock.timers(game, character))
+        saveable = not character.npc and clock.in_time_for_a_berth(game, character)
         return ((0, 1) if saveable else (len(_URGENT) + 3, 0)), "💀"
     bars = game.book.bars
     health = 1.0

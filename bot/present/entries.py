@@ -48,7 +48,8 @@ def lone_roll(member: Member, roll: Roll, note: str | None) -> Reply:
 
 def aside(entry: Entry) -> Reply | None:
     """For the referee who acted: what the public reply had to leave out."""
-    told = _told([event for event in entry.events if withheld(event)], referee=True)
+    views = ((tell(event, referee=True), tell(event, referee=False)) for event in entry.events if withheld(event))
+    told = [full for full, veiled in views if full and (veiled is None or _block(full, entry) != _block(veiled, entry))]
     if not told:
         return None
     shown = _summed_up(told)
@@ -91,7 +92,8 @@ def _title(told: list[Told]) -> tuple[str, Told | None]:
     stop = next((each for each in leading if each.kind.startswith("stopped")), None)
     headline = stop or leading[0]
     words = phrase(headline.kind)
-    if headline.who is not None and len(alike := {each.who for each in leading if each.at is None}) > 1:
+    alike = {each.who for each in leading if each.at is None and each.who}
+    if headline.who and not stop and len(alike) > 1:
         return first(
             (words.several or "{count} characters are affected",), headline.facts | {"count": len(alike)}
         ), None
@@ -168,7 +170,7 @@ def _summary(history: list[Told]) -> Told:
         conditions.subtract(told.lost)
         words = phrase(told.kind)
         tally[words.tally or plain(first(words.say, told.facts))] += 1
-    counts = "; ".join(what if times == 1 else f"{what} × {times:,}" for what, times in tally.items())
+    counts = "; ".join(what if times == 1 else f"{what} ({times:,} times)" for what, times in tally.items())
     return replace(
         history[0],
         kind="changed",

@@ -1,20 +1,19 @@
 """The forecast as a picture, sized for a phone: a panel a patient, a line a route."""
 
 from io import BytesIO
-from unicodedata import combining, normalize
 
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.engine.calendar import DAY, HOUR, MINUTE, WEEK
 from bot.engine.forecast import Prognosis, Route
-from bot.engine.text import straighten
+from bot.engine.text import straighten, unaccented
 
 _WIDTH, _PANEL, _LEGEND = 720, 330, 56
 _LEFT, _RIGHT, _TOP, _BOTTOM = 64, 44, 56, 64
 _TICK_ROOM = 84
 _TICKS = {
-    **{"now": 0, "1 min": MINUTE, "10 min": 10 * MINUTE, "30 min": 30 * MINUTE, "3 h": 3 * HOUR, "12 h": 12 * HOUR},
-    **{"1 day": DAY, "3 days": 3 * DAY, "1 wk": WEEK, **{f"{n} wk": n * WEEK for n in (2, 4, 8, 16, 26, 52, 104)}},
+    "now": 0, "1 min": MINUTE, "10 min": 10 * MINUTE, "30 min": 30 * MINUTE, "3 h": 3 * HOUR, "12 h": 12 * HOUR,
+    "1 day": DAY, "3 days": 3 * DAY, "1 wk": WEEK, **{f"{n} wk": n * WEEK for n in (2, 4, 8, 16, 26, 52, 104)},
 }
 _SAMPLES = 150
 _PAPER, _INK, _GRID = "#2b2d31", "#f2f3f5", "#4e5058"
@@ -38,7 +37,7 @@ def recovery(prognoses: list[Prognosis], scores: str) -> bytes:
     for position, prognosis in enumerate(prognoses):
         top = _LEGEND + position * _PANEL
         # The built-in font has only Latin letters. The reply lists the patients in the same order.
-        name = "".join(letter for letter in normalize("NFKD", straighten(prognosis.name)) if not combining(letter))
+        name = unaccented(straighten(prognosis.name))
         name = name[:24] if name.isascii() else f"Patient {position + 1}"
         draw.text((24, top + 22), f"{name}: {scores}", _INK, anchor="lm")
         _panel(draw, prognosis, top + _TOP, top + _PANEL - _BOTTOM)

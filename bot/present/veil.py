@@ -49,7 +49,8 @@ def tell(event: Event, *, referee: bool) -> Told | None:
         return _told(event, event.kind, facts, shown)
     if not phrase(event.kind).on_npc:
         return _changed(event) if event.gained or event.lost else None
-    facts = {name: fact for name, fact in event.facts.items() if name in _HARMLESS}
+    harmless = (*_HARMLESS, "doses") if event.by and not event.by.npc else _HARMLESS
+    facts = {name: fact for name, fact in event.facts.items() if name in harmless}
     shown = [text for roll in event.rolls if (text := _roll_on_npc(event, roll))]
     return _told(event, event.kind, facts, shown, figures=False)
 

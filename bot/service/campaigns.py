@@ -109,11 +109,8 @@ def _new_seat(caller: Caller, referees: tuple[Member, ...], log: Channel) -> Sea
 def _imported(seat: Seat, found: exports.Export) -> Change:
     """It is answered privately, since anyone could open the file from a public reply."""
     scene = found.campaign.scene
-    facts = {
-        "characters": sum(other.known for other in found.campaign.characters.values()),
-        "entries": len(found.journal),
-    }
-    event = Event(kind="imported", at=scene.now, facts={"name": scene.name, "rules": BOOKS[scene.rules].title, **facts})
+    event = Event(kind="imported", at=scene.now)
+    event.facts = {"name": scene.name, "rules": BOOKS[scene.rules].title, "entries": len(found.journal)}
     seat = seat.model_copy(update={"last": len(found.journal), "top": found.top})
     return Change(
         seat, found.campaign, [event], quiet=True, founding=[entry_row(seat.id, each) for each in found.journal]

@@ -47,11 +47,12 @@ def after(game: Game[Any], action: Action, entry: Entry, cast: list[Character]) 
         return [*begun, *_fight(game, cast)]
     patients = [other for other in cast if not other.npc or isinstance(action, actions.Treatment)]
     standing = for_patients(game, patients, waiting=not offers and isinstance(action, (*_MOVES_ON, actions.Afflict)))
-    return [*offers, *standing]
+    # Going on would lose the last moment for a berth.
+    return sorted([*offers, *standing], key=lambda offer: offer.command != actions.BerthEnter.command)
 
 
 def for_patients(game: Game[Any], patients: list[Character], *, waiting: bool = True) -> list[Offer]:
-    offers = [*_treatments(game, patients), *_fight(game, patients)]
+    offers = [*_berths(game, patients), *_treatments(game, patients), *_fight(game, patients)]
     if waiting and game.scene.fight is None and not any(clock.dying(game, other) for other in patients):
         offers += _wait(game, patients, ("treatment", "patient"))
         if any(ailing(game, other) for other in patients):
@@ -140,6 +141,15 @@ def _fight(game: Game[Any], cast: list[Character]) -> list[Offer]:
     if fight:
         offers.append(Offer.to("End the fight", actions.CombatEnd(), premise=Premise(fight=fight)))
     return offers
+
+
+def _berths(game: Game[Any], characters: list[Character]) -> list[Offer]:
+    saveable = [other for other in characters if not other.npc and clock.in_time_for_a_berth(game, other)]
+    premise = Premise(fights=game.scene.fights)
+    return [
+        Offer.to(f"Freeze {_short(body)}", actions.BerthEnter(who=names.by_id(body.id)), premise=premise)
+        for body in saveable[:_MOST_PATIENTS]
+    ]
 
 
 def _treatments(game: Game[Any], characters: list[Character]) -> list[Offer]:

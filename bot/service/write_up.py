@@ -74,7 +74,7 @@ def _answer(
     reply.files = change.files
     aside = entries.aside(entry) if actor.referee and not entry.quiet else None
     cast = next_steps.concerned(game, action, entry)
-    reply.lines += charts.due(game, cast, _MOST_DUE, brief=True)
+    reply.lines += [*charts.warnings(game, cast, _MOST_DUE), *charts.due(game, cast, _MOST_DUE, brief=True)]
 
     placings = next_steps.placings(game, action, entry, pressed.rewind if pressed else None)
     offered = [*change.offers, *(offer for victim, offer in placings if unveiled or not victim.npc)]

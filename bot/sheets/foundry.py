@@ -14,6 +14,7 @@ from bot.sheets.cells import whole_number, within_limit
 
 _TWODSIX = ("strength", "dexterity", "endurance", "intelligence", "education", "socialStanding")
 _MGT2E = ("STR", "DEX", "END", "INT", "EDU", "SOC")
+_MGT2E_SKILLS = {"guncombat": "Gun Combat", "heavyweapons": "Heavy Weapons", "vaccsuit": "Vacc Suit"}
 _MOST_DEPTH = 50
 
 
@@ -93,7 +94,7 @@ def _twodsix(book: Book, recruit: Recruit, system: dict[str, Any], items: list[d
         name = clean(str(item.get("name", "")))
         if _kind(item) == "skills" and key(name) != "untrained":
             _skill(book, recruit, name, _required(_system(item), shorten(name, 30)))
-        elif _kind(item) == "armor" and _system(item).get("equipped") in ("equipped", True):
+        elif _worn(item):
             worn.append(_number(_system(item).get("armor"), "Armor"))
     return sum(worn) or _number(_at(system, "primaryArmor", "value"), "Armor")
 
@@ -112,7 +113,7 @@ def _mgt2e(book: Book, recruit: Recruit, system: dict[str, Any]) -> int:
             hits -= recruit.damage[name]
     for identity, skill in _mapping(system, "skills").items():
         if _at(skill, "trained") in (True, "true"):
-            name = clean(str(skill.get("label") or identity))
+            name = clean(str(skill.get("label") or _MGT2E_SKILLS.get(identity, identity)))
             _skill(book, recruit, name, _number(skill.get("value"), shorten(name, 30)))
             for field, speciality in _mapping(skill, "specialities").items():
                 if level := _number(_at(speciality, "value"), shorten(name, 30)):
@@ -130,12 +131,16 @@ def _skill(book: Book, recruit: Recruit, name: str, level: int) -> None:
 
 
 def _gear(book: Book, recruit: Recruit, items: list[dict[str, Any]]) -> None:
-    for item in [item for item in items if _kind(item) != "skills"][: limits.SHEET_ITEMS]:
+    for item in [item for item in items if _kind(item) != "skills" and not _worn(item)][: limits.SHEET_ITEMS]:
         name = shorten(clean(str(item.get("name", ""))), limits.NAME)
         kits = [gear for gear, aliases in book.gear.items() if any(key(word) in key(name) for word in (gear, *aliases))]
         recruit.line.gear |= dict.fromkeys(kits, 1)
         if name and not kits:
             recruit.left_out.append(name)
+
+
+def _worn(item: dict[str, Any]) -> bool:
+    return _kind(item) == "armor" and _system(item).get("equipped") in ("equipped", True)
 
 
 def _kind(item: dict[str, Any]) -> str:

@@ -23,6 +23,8 @@ _CAREER = re.compile(
     r" (?=\S)",
     re.IGNORECASE,
 )
+_SCORE_HEADINGS = re.compile(r"STR\W+DEX\W+END\W+INT\W+EDU\W+SOC\W*$", re.IGNORECASE)
+_MONEY = re.compile(r"\b((?:savings|funds?|debts?|pension|money|wealth|mortgage):? +)(?=\d{6}\b)", re.IGNORECASE)
 _MOST_LINES = 10_000
 
 
@@ -58,7 +60,8 @@ def read(book: Book, text: str) -> list[Recruit]:
 
 
 def _tidy(raw: str) -> str:
-    line = _BULLET.sub("", straighten(clean(raw)))
+    line = _MONEY.sub(r"\1Cr", _SCORE_HEADINGS.sub("", _BULLET.sub("", straighten(clean(raw)))))
+    line = upp.closed_up(line) if len(line) <= limits.STATS else line
     return line if any(character.isalnum() for character in line) else ""
 
 
@@ -74,6 +77,8 @@ def _take(blocks: list[_Block], number: int, line: str) -> None:
     # Cash and ages are blanked, not cut, so that positions in the line still hold.
     bare = statline.ASIDE.sub(lambda aside: "," * len(aside[0]), line)
     profile = upp.locate(bare, expected=bool(_AGE.search(line)) and not line.isupper())
+    if profile and current.scored and re.fullmatch(r"\d{4}00", profile[0]) and not _AGE.search(line):
+        raise Refusal(f"{profile[0]} could be cash or a UPP. Write Cr{profile[0]} or UPP {profile[0]}.")
     scores = profile or _STRENGTH.search(bare)
     if not (scores or labelled):
         for word in re.findall(r"[\w-]+", bare):
@@ -108,7 +113,8 @@ def _name_above(block: _Block) -> str:
 def _recruit(book: Book, block: _Block) -> Recruit:
     career = _CAREER.match(block.name)
     parts = [career[0], *block.parts] if career else block.parts
-    text = ", ".join(parts)
+    # A printed line can break between a skill and its level.
+    text = re.sub(r"(?<=[^\W\d]-), (?=\d)", "", ", ".join(parts))
     try:
         if len(text) > 4 * limits.STATS:
             raise Refusal("The description is too long. Keep the scores, skills and gear.")

@@ -104,7 +104,9 @@ def _cell(book: Book, recruit: Recruit, heading: str | None, column: str | None,
     line = recruit.line
     if not heading:
         raise Refusal(f"“{shorten(cell, 30)}” is under no heading. Put a list in one cell, in double quotes.")
-    if column is None or (column == "UPP" and not book.upp):
+    if column is None and cell.lower() == "npc":
+        recruit.npc = True
+    elif column is None or (column == "UPP" and not book.upp):
         recruit.left_out.append(shorten(heading, limits.NAME))
     elif len(cell) > limits.STATS:
         raise Refusal(f"{column} is over {limits.STATS:,} characters long. Is a quote left open?")

@@ -105,5 +105,6 @@ def remarks(game: Game[Traveller], character: Traveller) -> list[Remark]:
         left = character.wounded + window.minutes * MINUTE - game.time(character)
         found.append(Remark("first aid window", {"times": window.times, "length": left}))
     if character.serious:
-        found.append(Remark("worsens" if dm(game, character, "END").value < 0 else "needs surgery"))
+        worsens = dm(game, character, "END").value < 0
+        found.append(Remark("worsens" if worsens else "needs surgery", warning=worsens))
     return found

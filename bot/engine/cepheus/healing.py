@@ -50,7 +50,7 @@ def tick(game: Game[Traveller], character: Traveller) -> None:
 
 
 def _roll_to_wake(game: Game[Traveller], character: Traveller) -> None:
-    modifiers = nonzero(dm(game, character, "END"), Modifier(character.failures, "earlier failures"))
+    modifiers = nonzero(dm(game, character, "END"), Modifier(character.failures, "for failed rolls"))
     rolled = game.roll(Check(dice(2), modifiers, AVERAGE))
     if rolled.success:
         character.wakes, character.failures = None, 0
@@ -109,4 +109,4 @@ def _active_since_wound(game: Game[Traveller], patient: Traveller) -> int:
 
 
 def _signed(modifier: Modifier) -> str:
-    return f"{'−' if modifier.value < 0 else '+'} {abs(modifier.value)} {modifier.name}"
+    return f"{'−' if modifier.value < 0 else '+'} {abs(modifier.value)} {modifier.name} DM"

@@ -16,7 +16,6 @@ from bot.engine.state import Orders, Procedure
 
 FIRST_AID = "first-aid"
 _ON_ONESELF = {FIRST_AID: -2, SURGERY: -4}
-_GRADING = Grading("Effect", 1)
 
 
 def remedies(game: Game[Traveller], patient: Traveller) -> list[str]:
@@ -76,7 +75,7 @@ def _first_aid(game: Game[Traveller], patient: Traveller, action: Treatment) -> 
         else:
             game.tell("task failed", patient, checked, by=orders.medic, task="give first aid to")
 
-    return Attempt(begin, check, _GRADING, mends=True)
+    return Attempt(begin, check, _grading(game, window.times), mends=True)
 
 
 def _surgery(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
@@ -91,7 +90,9 @@ def _surgery(game: Game[Traveller], patient: Traveller, action: Treatment) -> At
         operation = Procedure(task=SURGERY, medic=orders.medic, ends=ends, margin=checked.margin, stat=stat)
         care.begin_procedure(game, patient, operation, checked, hours)
 
-    return Attempt(begin, check, _GRADING, risky=True, mends=True)
+    table = numbers(game)
+    failure = f" Failure costs {f'{table.failed_surgery} + ' if table.failed_surgery else ''}the margin."
+    return Attempt(begin, check, _grading(game, table.surgery_times, failure), risky=True, mends=True)
 
 
 def _care(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
@@ -114,6 +115,13 @@ def _care(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attem
 def _check(game: Game[Traveller], patient: Traveller, task: str, orders: Orders) -> Check:
     oneself = Modifier(_ON_ONESELF[task] * (orders.medic.id == patient.id), "on oneself")
     return medical_check(game, orders.medic, oneself, Modifier(orders.dm, "dm"))
+
+
+def _grading(game: Game[Traveller], times: int, failure: str = "") -> Grading:
+    least = numbers(game).least_restored
+    return Grading(
+        "Effect", 1, stakes=f"Success restores {times} × Effect{f', at least {least}' if least else ''}.{failure}"
+    )
 
 
 def _stat(game: Game[Traveller], action: Treatment) -> str | None:

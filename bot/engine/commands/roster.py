@@ -72,13 +72,15 @@ def recruit(game: Game[C], action: Recruits) -> None:
             if npc and not game.actor.referee:
                 raise Refusal("It is an NPC, and only a referee can add those.")
             written = game.rules.write_sheet(game.book, None, one.line)
-            character = _join(game, one.name, written, _owner(game, action.player, npc=npc))
+            name = re.sub("[,*]", " ", one.name)
+            left_out = one.left_out + ["the commas and stars in the name"] * (name != one.name)
+            character = _join(game, name, written, _owner(game, action.player, npc=npc))
         except Refusal as refusal:
             where = ", ".join(filter(None, (one.place, shorten(one.name, limits.NAME)))) or "A character"
             raise Refusal(f"{where}: {refusal} Nobody was added.") from None
         if wounded := {name: max(0, character.scores[name] - lost) for name, lost in one.damage.items() if lost}:
             game.rules.correct(game, character, wounded)
-        _tell_added(game, character, left_out=shorten(", ".join(one.left_out), 2 * limits.TEXT))
+        _tell_added(game, character, left_out=shorten(", ".join(left_out), 2 * limits.TEXT))
 
 
 def edit(game: Game[C], action: CharacterEdit) -> None:
@@ -184,6 +186,10 @@ def _present_values(game: Game[C], character: C, typed: str) -> dict[str, int]:
     values = {}
     for word, gap, number in _VALUE.findall(text):
         name = game.book.score_among(word, game.book.tracked, "stats")
+        if number.startswith("+"):
+            raise Refusal(
+                f"Give the new value, with no sign. {character.name} has {name} {character.scores[name]}."
+            )
         least, full = game.book.scores[name].floor, character.sheet.scores[name]
         values[name] = int(number) if gap or least < 0 else abs(int(number))
         if not least <= values[name] <= full:

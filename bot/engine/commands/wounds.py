@@ -14,6 +14,7 @@ from bot.engine.text import fold, pick
 
 # These follow from wounds, berths and treatment. As labels they would lie.
 _FOLLOWING = ("unconscious", "serious", "dying", "stable", "dead", "frozen", "in-care", "in-procedure")
+_SPELLINGS = {"daze": "dazed", "stun": "stunned", "fatigue": "fatigued"}
 
 
 def require_exposed(character: Character) -> None:
@@ -24,6 +25,10 @@ def require_exposed(character: Character) -> None:
 
 
 def injure(game: Game[C], action: Injure) -> None:
+    amount, _, last = action.damage.rpartition(" ")
+    if amount and (score := game.book.score_named(last)):
+        remedy: dict[str, object] = {"damage": amount, "to": score}
+        raise Refusal(f"The score goes in its own option: damage:{amount} to:{score}.", remedy=("Do that", remedy))
     damage = parse_damage(action.damage)
     victims = names.find_several(game, action.who, skip=lambda other: other.dead or other.frozen is not None)
     for victim in victims:
@@ -57,7 +62,7 @@ def place(game: Game[C], action: Place) -> None:
 
 
 def condition(game: Game[C], action: Condition) -> None:
-    name = fold(action.name)
+    name = _SPELLINGS.get(fold(action.name), fold(action.name))
     if pick(name, _FOLLOWING):
         raise Refusal(f"“{name}” follows from the rules, and can't be set by hand. Use /injure or /character adjust.")
     if action.remove and action.duration:
