@@ -32,7 +32,7 @@ class TriageBoard(commands.Cog):
         seat, entry = answer.seat, answer.entry
         if seat and entry and entry.public:
             moved = entry.command == "board" or "log" in entry.options
-            if moved or seat.changed == entry.number:
+            if moved or seat.news == entry.number:
                 self._edits.ask(seat.server, hurry=moved)
         if answer.stray_board:
             await self._take_down(answer.stray_board)

@@ -1,7 +1,9 @@
 """The log courier: each campaign's waiting lines, in order, at least once."""
 
+import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from weakref import WeakValueDictionary
 
 import discord
 from discord.ext import commands
@@ -24,7 +26,8 @@ class Courier(commands.Cog):
         self._deliveries = Errands("log", self._deliver, pacing.log, pacing)
         self._markings = Errands("outbox", self._mark_sent, pacing.batch, pacing)
         self._patience = pacing.catch_up
-        self._answering: set[str] = set()
+        self._answering: dict[str, asyncio.Future[None]] = {}
+        self._latest: WeakValueDictionary[str, asyncio.Future[None]] = WeakValueDictionary()
         # Servers whose log stopped at an answer that was on its way.
         self._paused: set[str] = set()
         # Campaigns and entry numbers that are in the log, and still in the outbox.
@@ -45,16 +48,23 @@ class Courier(commands.Cog):
     @contextmanager
     def answering(self, receipt: str) -> Iterator[None]:
         """While an answer that may be a line of the log is on its way, the courier stops short of it."""
-        self._answering.add(receipt)
+        done = self._answering[receipt] = asyncio.get_running_loop().create_future()
         try:
             yield
         finally:
-            self._answering.discard(receipt)
+            self._answering.pop(receipt, None)
+            done.set_result(None)
 
-    async def make_way(self, answer: Answer) -> None:
+    async def make_way(self, answer: Answer, receipt: str) -> None:
         """An answer that is itself a line of the log lets the lines before it go first, if they are quick."""
-        if answer.seat and answer.itself_the_log:
-            await self._deliveries.catch_up(answer.seat.server, self._patience)
+        if not (answer.seat and answer.entry and answer.itself_the_log):
+            return
+        server, mine = answer.seat.server, self._answering[receipt]
+        earlier, self._latest[server] = self._latest.get(server), mine
+        if "log" in answer.entry.options:
+            self._deliveries.ask(server, hurry=True)
+        if ahead := [one for one in (earlier, self._deliveries.catch_up(server)) if one and not one.done()]:
+            await asyncio.wait(ahead, timeout=self._patience)
 
     def answered(self, answer: Answer, *, delivered: bool) -> None:
         seat, entry = answer.seat, answer.entry
@@ -102,7 +112,8 @@ class Courier(commands.Cog):
         if (seat.id, line.number) in self._sent:
             return True
         if line.receipt is None:
-            return False
+            # The log may have moved to where this was played.
+            return line.answered_in == seat.log.id
         webhook = discord.Webhook.partial(self._client.application_id or 0, line.receipt, client=self._client)
         try:
             original = await webhook.fetch_message("@original")  # type: ignore[arg-type]

@@ -47,7 +47,7 @@ class Desk:
         try:
             with self._courier.answering(interaction.token):
                 answer = await work(caller)
-                await self._courier.make_way(answer)
+                await self._courier.make_way(answer, interaction.token)
                 delivered = await response.send(answer)
                 self._courier.answered(answer, delivered=delivered)
             await self._afterwards(interaction, answer, delivered=delivered)

@@ -52,11 +52,12 @@ class Errands:
             errand.failures = 0
             self._schedule(server, 0)
 
-    async def catch_up(self, server: str, patience: float) -> None:
-        """Run the server's errand now and wait for it, unless it has none or is backing off."""
+    def catch_up(self, server: str) -> asyncio.Future[None] | None:
+        """Run the server's errand now, unless it has none or is backing off."""
         errand = self._open.get(server)
-        if errand and not errand.failures and not self._closing:
-            await asyncio.wait([errand.task or self._start(server)], timeout=patience)
+        if errand is None or errand.failures or self._closing:
+            return None
+        return errand.task or self._start(server)
 
     def progressed(self, server: str) -> None:
         self._open[server].failures = 0

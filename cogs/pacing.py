@@ -10,7 +10,7 @@ class Pacing:
     # Answers go first: the log starts a moment after them.
     log: float = 0.5
     # The longest that an answer waits for earlier lines of the log.
-    catch_up: float = 0.5
+    catch_up: float = 1.2
     # Changes within this time make one edit of the board, and one write of what was sent.
     batch: float = 2
     retry: float = 1

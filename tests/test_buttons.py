@@ -141,3 +141,17 @@ async def test_the_excess_of_a_cepheus_hit_can_be_placed_again_and_again(local, 
     assert (await local.character("Ana Reyes"))["STR"] == 6
     await local.play('@ana !press Place\n@ana !press "STR 9 · DEX 7"')
     assert (await local.character("Ana Reyes"))["DEX"] == 7
+
+
+async def test_a_player_who_cannot_treat_can_ask_for_a_doctor(local):
+    await local.play(WOUND)
+    await local.refusal("@ana !press Treat")
+    assert "/treat who:Ana doctor:3 task:first-aid" in await local.text("@ana !press Ask")
+    assert "A doctor begins treatment on Ana" in await local.text("!press Approve")
+
+
+async def test_a_placing_that_ends_a_medics_procedure_is_final(local):
+    await local.play(WOUND + '\n/treat who:Ana\n/injure who:Doc damage:4,3\n!press Place\n!press "STR 0 · DEX 7"')
+    assert "Place differently" not in local.labels
+    await local.play("/undo")
+    assert "in-procedure" in (await local.character("Ana"))["conditions"]

@@ -98,7 +98,7 @@ async def test_an_export_moves_to_another_server_privately_and_asks_before_repla
     await server.restart()
     replaced = await server.press(asked, "Replace")
     assert replaced.ephemeral
-    assert b'"Zed"' in await replaced.response.attachments[0].read()
+    assert b'"Zed"' in await asked.response.attachments[0].read()
     assert "Kai Oduya" in shown(await server.say("@ana /status"))
     assert "no longer here" in shown(await server.press(asked, "Replace"))
     assert len(server.boards()) == 1

@@ -109,3 +109,22 @@ async def test_many_quick_changes_make_few_edits_of_the_board(bot):
     [board] = [message for message in bot.discord.channels[LOG] if text(message).startswith("Triage")]
     assert "5/15" in text(board)
     assert sum(request.startswith("PATCH /channels") for request in bot.discord.requests) < 5
+
+
+async def test_replies_that_are_the_log_keep_their_order(bot):
+    await bot.start()
+    await begin(bot, TABLE)
+    await asyncio.gather(*(bot.say("/roll dice:2D") for _ in range(10)))
+    assert bot.discord.entries(TABLE) == list(range(1, 13))
+
+
+async def test_moving_a_blocked_log_to_the_table_shows_nothing_twice(bot):
+    await bot.start()
+    await begin(bot)
+    bot.discord.faults.append(Fault(f"/channels/{LOG}/", (404, 10003), times=inf))
+    roll = await bot.say("/roll dice:2D")
+    await until(lambda: roll.followups)
+    await bot.play("/character add name:Spy stats:777777 npc:true\n/character edit who:Spy player:7")
+    await bot.play(f"/campaign settings log:{TABLE}")
+    await bot.stop()
+    assert bot.discord.entries(TABLE) == [1, 2, 3, 5, 6]

@@ -118,3 +118,36 @@ async def test_a_secret_wound_shows_only_on_the_chart_and_in_the_referees_histor
     assert "ana rolls" in shown(await server.say("@ana /history"))
     assert "ana rolls" not in shown(await server.say("@kai /history"))
     assert server.entries() == [1, 2]
+
+
+async def test_a_secret_affliction_is_named_by_no_public_reply_or_button(local):
+    await local.sample("t20")
+    await local.play('/injure who:"Guard 1" damage:1 to:Stamina\n!dice d20:2,2,10,2,2')
+    for who in ("Ana", '"Guard 1"'):
+        await local.play(f'/afflict who:{who} kind:poison dc:20 damage:"1 Str" secret:true')
+    for line in ("/combat round", '@doc /treat who:"Guard 1"', "/time advance duration:1h", "/undo"):
+        reply = (await local.play(line)).reply
+        assert "poison" not in reply.text + str(reply.buttons)
+    assert "poisoned" in await local.text("@ana /status who:Ana")
+
+
+async def test_an_npc_handed_to_a_player_shows_nothing_of_its_past(server):
+    await server.play("/campaign start rules:classic log:log\n/character add name:Traitor stats:777777 npc:true")
+    assert (await server.say('/character edit who:Traitor name:Bob stats:"STR 9" player:kai')).ephemeral
+    [line] = [said for said in map(text, server.log.history()) if said.startswith("Bob joins")]
+    assert "977777" in line
+    assert not re.search("Traitor|→", line)
+
+
+async def test_the_board_shows_an_npc_who_made_a_check_but_no_secret_after_a_restart(server):
+    await server.play("""
+        /campaign start rules:classic log:log
+        @ana /character add name:Ana stats:777777
+        /character add name:Spy stats:777777 npc:true
+        /check who:Spy
+        /injure who:Ana damage:2 to:STR secret:true
+    """)
+    await server.restart()
+    assert "Spy" in text(server.boards()[0])
+    assert "5/7" not in text(server.boards()[0])
+    assert "give away" in shown(await server.say("@ana /odds treat who:Spy"))

@@ -63,6 +63,10 @@ class CampaignSettings(Action):
     first_blood: Annotated[bool | None, About("A fight's first wound lands at random.", special=True)] = None
     stamina_overflow: Annotated[bool | None, About("Damage past Stamina costs Lifeblood.", special=True)] = None
 
+    @property
+    def only_looks(self) -> bool:
+        return not self.given
+
 
 class CampaignReferee(Action):
     """Add or remove a referee. Needs a referee or Manage Server."""

@@ -108,10 +108,8 @@ def _ward(game: Game[Any], patient: Character, medic: Character | None) -> Campa
     """The campaign cut down to the patient and those who treat them."""
     wanted = {patient.id, medic.id if medic else None, *(carer.id for carer in patient.medics)}
     wanted |= {affliction.orders.medic.id for affliction in patient.afflictions if affliction.orders}
-    characters = {other.id: other.model_copy(deep=True) for other in game.peek() if other.id in wanted}
-    if not game.actor.sees_all:
-        for other in characters.values():
-            other.afflictions = [affliction for affliction in other.afflictions if not affliction.secret]
+    ward = (other if game.actor.sees_all else other.without_secrets() for other in game.peek() if other.id in wanted)
+    characters = {other.id: other for other in ward}
     return Campaign(game.scene, characters, game.added)
 
 

@@ -48,7 +48,7 @@ def find_several(
 ) -> list[C]:
     """Names and groups, in the order listed. Those whom `skip` picks are left out of groups only."""
     found: dict[int, C] = {}
-    for part in filter(None, map(str.strip, typed.split(","))):
+    for part in dict.fromkeys(filter(None, map(str.strip, typed.split(",")))):
         group = _group(game, part)
         if group is None:
             chosen = [find(game, part, show=show)]
@@ -58,6 +58,11 @@ def find_several(
     if not found:
         raise Refusal(f"There is nobody in “{typed}” that this can apply to. /status lists everyone.")
     return list(found.values())
+
+
+def may_be_many(typed: str) -> bool:
+    wanted = fold(typed)
+    return "," in wanted or wanted in GROUPS or ("*" in wanted and not wanted.startswith(_BY_ID))
 
 
 def free_name(game: Game[C], typed: str, keeper: int | None = None) -> str:

@@ -110,9 +110,13 @@ class Action(BaseModel):
         return bool(vars(self).get("secret"))
 
     @property
+    def only_looks(self) -> bool:
+        return self.looks
+
+    @property
     def surely_public(self) -> bool:
         """Whether what was typed can be shown to everyone before the answer is known."""
-        return not (self.looks or self.discreet or self.in_secret)
+        return not (self.only_looks or self.discreet or self.in_secret)
 
 
 _KINDS: dict[type, str] = {int: "a whole number", bool: "true or false"}

@@ -1,6 +1,6 @@
 """A campaign as it stands. These models are stored, and values at their defaults are left out."""
 
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -129,6 +129,11 @@ class Character(Stored):
         """Whoever has this character in a procedure or in care."""
         operating = [self.procedure.medic] if self.procedure else []
         return [*operating, self.care.orders.medic] if self.care else operating
+
+    def without_secrets(self) -> Self:
+        """To read and never to change."""
+        told = [affliction for affliction in self.afflictions if not affliction.secret]
+        return self if len(told) == len(self.afflictions) else self.model_copy(update={"afflictions": told})
 
     def damage(self, score: str) -> int:
         return self.sheet.scores[score] - self.scores[score]

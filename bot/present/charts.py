@@ -132,10 +132,7 @@ def _audience(game: Game[Any]) -> Audience:
 
 def _conditions(game: Game[Any], character: Character, *, on_board: bool) -> list[str]:
     """A secret affliction shows on a player character's chart, and nowhere else that players look."""
-    if on_board or not _open(game, character):
-        told = [affliction for affliction in character.afflictions if not affliction.secret]
-        character = character.model_copy(update={"afflictions": told}) if character.afflictions else character
-    return game.conditions(character)
+    return game.conditions(character.without_secrets() if on_board or not _open(game, character) else character)
 
 
 def _urgency(game: Game[Any], character: Character, conditions: list[str]) -> tuple[tuple[int, float], str]:

@@ -12,8 +12,16 @@ _WIDTH, _PANEL, _LEGEND = 720, 330, 56
 _LEFT, _RIGHT, _TOP, _BOTTOM = 64, 44, 56, 64
 _TICK_ROOM = 84
 _TICKS = {
-    "now": 0, "1 min": MINUTE, "10 min": 10 * MINUTE, "30 min": 30 * MINUTE, "3 h": 3 * HOUR, "12 h": 12 * HOUR,
-    "1 day": DAY, "3 days": 3 * DAY, "1 wk": WEEK, **{f"{n} wk": n * WEEK for n in (2, 4, 8, 16, 26, 52, 104)},
+    "now": 0,
+    "1 min": MINUTE,
+    "10 min": 10 * MINUTE,
+    "30 min": 30 * MINUTE,
+    "3 h": 3 * HOUR,
+    "12 h": 12 * HOUR,
+    "1 day": DAY,
+    "3 days": 3 * DAY,
+    "1 wk": WEEK,
+    **{f"{n} wk": n * WEEK for n in (2, 4, 8, 16, 26, 52, 104)},
 }
 _SAMPLES = 150
 _PAPER, _INK, _GRID = "#2b2d31", "#f2f3f5", "#4e5058"

@@ -14,6 +14,7 @@ _HARMLESS = ("name", "task", "test", "fate", "goal")
 _OF_THE_MEDIC = ("working", "doses", "steps")
 # Checks by a medic that hold the patient's own figures.
 _OF_THE_SLEEPER = ("thawed", "died thawing")
+_AFFLICTED = ("poisoned", "diseased")
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,9 @@ def tell(event: Event, *, referee: bool) -> Told | None:
 def _changed(event: Event) -> Told:
     assert event.who
     changes = {} if event.who.npc else event.changes
-    return Told("changed", event.who.id, {"who": event.who.name}, None, [], changes, event.gained, event.lost)
+    hidden = _AFFLICTED if event.secret else ()
+    gained, lost = (tuple(word for word in words if word not in hidden) for words in (event.gained, event.lost))
+    return Told("changed", event.who.id, {"who": event.who.name}, None, [], changes, gained, lost)
 
 
 def _roll_on_npc(event: Event, roll: Roll) -> str | None:

@@ -57,7 +57,11 @@ async def offer_to_replace(turn: Turn, action: CampaignImport) -> Shown:
     ]
     replace = Replace(digest=sha256(action.file.content).hexdigest())
     offer = Offer.to("Replace the campaign", replace, style="danger", premise=Premise(changed=turn.seat.changed))
-    return Shown(Reply("Replace this campaign?", lines, tone="bad"), [offer], action.file.content)
+    files = await _keepsake(turn)
+    lines.append(
+        "The attached export is your way back." if files else "It is too large to export, so there is no way back."
+    )
+    return Shown(Reply("Replace this campaign?", lines, tone="bad", files=files), [offer], action.file.content)
 
 
 async def replace(turn: Turn, action: Replace) -> Change:
@@ -65,9 +69,7 @@ async def replace(turn: Turn, action: Replace) -> Change:
     if content is None or sha256(content).hexdigest() != action.digest:
         raise Refusal("Another file has been offered since. Use /campaign import again.")
     seat = _new_seat(turn.caller, turn.seat.referees, turn.seat.log).model_copy(update={"board": turn.seat.board})
-    change = await asyncio.to_thread(lambda: _imported(seat, exports.read(content, len(content))))
-    change.files = await _keepsake(turn)
-    return change
+    return await asyncio.to_thread(lambda: _imported(seat, exports.read(content, len(content))))
 
 
 async def erase(turn: Turn, action: CampaignDelete) -> Reply:

@@ -64,7 +64,8 @@ def for_patients(game: Game[Any], patients: list[Character], *, waiting: bool = 
 
 def placings(game: Game[Any], action: Action, entry: Entry, rewind: Rewind | None) -> list[tuple[Character, Offer]]:
     """A button for each victim whose wound could have landed another way."""
-    if isinstance(action, presses.Place) and rewind:
+    # A placing that cost a medic their patients is final: another would not bring those back.
+    if isinstance(action, presses.Place) and rewind and entry.image and len(entry.image.characters) <= 1:
         first, hits = rewind.entry, {rewind.only: {name: value for name, value in action.hit.items() if name != "to"}}
     elif isinstance(action, actions.Injure):
         terms = {name: value for name, value in action.written.items() if name not in ("who", "note")}
@@ -154,7 +155,8 @@ def _berths(game: Game[Any], characters: list[Character]) -> list[Offer]:
 
 def _treatments(game: Game[Any], characters: list[Character]) -> list[Offer]:
     free = (other for other in characters if other.frozen is None and not care.in_procedure(game, other))
-    needs = {other.id: tasks for other in free if (tasks := game.rules.remedies(game, other))}
+    known = (other if game.actor.sees_all else other.without_secrets() for other in free)
+    needs = {other.id: tasks for other in known if (tasks := game.rules.remedies(game, other))}
     patients = charts.by_urgency(game, [other for other in characters if other.id in needs])[:_MOST_PATIENTS]
     under_fire = game.scene.fight is not None and "treat:pressure" in game.book.takes
     premise = Premise(fights=game.scene.fights)

@@ -4,7 +4,7 @@ import asyncio
 from typing import Any
 
 from bot import sheets
-from bot.engine import image
+from bot.engine import image, names
 from bot.engine.actions import CampaignSettings, CharacterImport, Undo
 from bot.engine.books import BOOKS
 from bot.engine.commands.roster import Recruits
@@ -27,7 +27,7 @@ from bot.service.turn import Change, Turn
 async def play(turn: Turn, action: Action) -> Change:
     rewind = turn.offer and turn.offer.rewind
     campaign = await rewound(turn, rewind) if rewind else turn.campaign
-    if action.slow:
+    if action.slow or names.may_be_many(vars(action).get("who") or ""):
         game = await asyncio.to_thread(resolve, campaign, action, turn.actor, turn.dice)
     else:
         game = resolve(campaign, action, turn.actor, turn.dice)

@@ -22,10 +22,11 @@ _ONLOOKER = Actor(Member(id="", name=""), referee=False)
 
 @dataclass(frozen=True)
 class Line:
-    """With a `receipt`, the answer to the command may stand in the log already."""
+    """An entry for the log, and its `Delivery`."""
 
     number: int
     reply: Reply
+    answered_in: str | None
     receipt: str | None
 
 
@@ -48,10 +49,10 @@ class Post:
     async def lines(self, seat: Seat, after: int) -> list[Line]:
         """The next few that are waiting, oldest first."""
         found = []
-        for entry, receipt in await self._store.unsent(seat.id, after, _BATCH):
+        for entry, delivery in await self._store.unsent(seat.id, after, _BATCH):
             long = len(entry.events) > LONG_ENTRY
             reply = await asyncio.to_thread(_line, seat, entry) if long else _line(seat, entry)
-            found.append(Line(entry.number, reply, receipt))
+            found.append(Line(entry.number, reply, *delivery))
         return found
 
     async def board(self, server: str) -> BoardCard | None:
@@ -68,7 +69,7 @@ class Post:
         await self._store.mark_sent(lines)
 
     async def mark_posted(self, seat: Seat, channel: str, message: str) -> None:
-        await self._store.save_posting(seat.id, Posting(channel, message, seat.changed))
+        await self._store.save_posting(seat.id, Posting(channel, message, seat.news))
 
     async def waiting_logs(self) -> list[str]:
         return await self._store.servers_with_unsent()

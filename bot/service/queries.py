@@ -66,10 +66,9 @@ async def odds_of_roll(action: actions.OddsRoll) -> Reply:
 async def odds_of_treatment(turn: Turn, action: actions.OddsTreat) -> Shown:
     game = turn.game()
     refuse_unused(game.book, action)
+    _require_open(game, names.find(game, action.who), "The odds")
     with discreetly(game):
         patient, task, attempt = treatment.prepare(game, action)
-    if patient.npc and not game.actor.sees_all and attempt.check and attempt.check.difficulty:
-        raise Refusal(f"The odds would give away {patient.name}'s figures, which only a referee sees. Ask them.")
     subject = f"for {task} on {patient.name}"
     if attempt.check is None:
         return Shown(chances.no_check_card(subject, attempt.risky))
@@ -81,8 +80,8 @@ async def prognosis(turn: Turn, action: actions.Forecast) -> Shown:
     wanted = (
         [names.find(game, action.who, show=False)] if action.who else [other for other in game.peek() if not other.npc]
     )
-    if action.who and wanted[0].npc and not game.actor.sees_all:
-        raise Refusal(f"A forecast would give away {wanted[0].name}'s figures, which only a referee sees. Ask them.")
+    if action.who:
+        _require_open(game, wanted[0], "A forecast")
     patients = charts.by_urgency(game, [other for other in wanted if forecast.ailing(game, other)])
     if not patients:
         return Shown(chances.nothing_to_forecast(wanted))
@@ -159,6 +158,11 @@ async def pick_place(turn: Turn, action: presses.PickPlace) -> Shown:
     before = " · ".join(f"{name} {victim.scores[name]}" for name in game.book.bars)
     lines = [f"Before the wound: {before}", "You can change it until the clock moves or anything else happens to them."]
     return Shown(Reply(f"Where does {escape(victim.name)} take it?", lines, prompt="Pick what is left"), picks)
+
+
+def _require_open(game: Game[Any], patient: Character, what: str) -> None:
+    if patient.npc and not game.actor.sees_all:
+        raise Refusal(f"{what} would give away {patient.name}'s figures, which only a referee sees. Ask them.")
 
 
 def _leaves(way: Placement) -> str:

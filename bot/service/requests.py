@@ -2,7 +2,8 @@
 
 import json
 
-from bot.engine.actions import CampaignDelete, CampaignImport, CampaignSettings, CharacterImport, Undo
+from bot.engine import names
+from bot.engine.actions import CampaignDelete, CampaignImport, CharacterImport, Treatment, Undo
 from bot.engine.options import Action
 from bot.engine.presses import ACTIONS, Ask, Decline
 from bot.engine.refusal import NeedsReferee, Refusal
@@ -23,13 +24,13 @@ def ways_on(turn: Turn, action: Action, refusal: Refusal) -> list[Offer]:
         if turn.actor.referee or not referees_part(mended):
             terms = {"once": pressed.once, "rewind": pressed.rewind, "asker": pressed.asker} if pressed else {}
             return [Offer.to(label, mended, premise=_premise(turn, pressed), typed=typed, **terms)]
-        return _ask(f"Ask the referee: {label.lower()}", mended) if typed else []
+        return _ask(f"Ask the referee: {label.lower()}", mended) if typed or isinstance(action, Treatment) else []
     return _ask("Ask the referee", action) if typed and isinstance(refusal, NeedsReferee) else []
 
 
 async def ask(turn: Turn, action: Ask) -> Change:
     asked = ACTIONS[action.asked].model_validate(action.options)
-    member, request, once = turn.actor.member, _as_typed(asked), f"request.{turn.seat.last + 1}"
+    member, request, once = turn.actor.member, _as_typed(turn, asked), f"request.{turn.seat.last + 1}"
     # An undo that is approved late would take back something else.
     premise = Premise(top=turn.seat.top or 0) if isinstance(asked, Undo) else None
     offers = [
@@ -50,15 +51,16 @@ def _premise(turn: Turn, pressed: Offer | None) -> Premise:
 
 def _ask(label: str, action: Action) -> list[Offer]:
     """A request is public and one press long: no secrets, files, private answers, or erasing the campaign."""
-    unfit = action.in_secret or action.looks or isinstance(action, CampaignDelete | CampaignImport | CharacterImport)
-    if unfit or (isinstance(action, CampaignSettings) and not action.given):
+    if action.in_secret or action.only_looks or isinstance(action, CampaignDelete | CampaignImport | CharacterImport):
         return []
     return [Offer.to(label, Ask(asked=action.command, options=action.written), style="main")]
 
 
-def _as_typed(action: Action) -> str:
+def _as_typed(turn: Turn, action: Action) -> str:
+    called = {names.by_id(other.id): other.name for other in turn.campaign.characters.values() if other.known}
     words = [f"/{action.command}"]
     for name, value in action.given.items():
         text = json.dumps(value) if isinstance(value, bool) else str(getattr(value, "name", value))
+        text = called.get(text, text)
         words.append(f'{name}:"{text}"' if " " in text else f"{name}:{text}")
     return " ".join(words)

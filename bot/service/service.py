@@ -26,7 +26,7 @@ from bot.service.post import LONG_ENTRY
 from bot.service.turn import Change, Shown, Turn
 from bot.service.write_up import write_up
 from bot.store.database import Conflict, Unsaved
-from bot.store.records import Record
+from bot.store.records import Delivery, Record
 from bot.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -126,12 +126,11 @@ class Service:
         self, caller: Caller, action: Action, offer: Offer | None = None, of: Record | None = None
     ) -> Answer:
         """A server's changes go one at a time. So do its slow queries, in a queue of their own."""
-        looks = action.looks or (isinstance(action, actions.CampaignSettings) and not action.given)
-        caller.private = looks or not action.surely_public
-        if looks:
-            async with self._lock(caller.server, "looking") if action.slow else nullcontext():
+        caller.private, queue = not action.surely_public, caller.server or f"member {caller.member.id}"
+        if action.only_looks:
+            async with self._lock(queue, "looking") if action.slow else nullcontext():
                 return await self._act(caller, await self._record(caller.server), action, offer, looks=True)
-        async with self._lock(caller.server, "changing"):
+        async with self._lock(queue, "changing"):
             record = await self._store.load(caller.server, keep=True) if caller.server else None
             if of and (record is None or record.seat.id != of.seat.id):
                 raise Refusal(_GONE)
@@ -163,6 +162,8 @@ class Service:
             )
             answer.ok = False
         answer.referee = actor.referee
+        if not actor.referee and (answer.aside or answer.reply.audience is Audience.REFEREES):
+            raise RuntimeError(f"/{action.command} had a referee's reply for a player")
         return answer
 
     async def _without_campaign(self, caller: Caller, action: Action) -> Answer:
@@ -214,13 +215,14 @@ class Service:
         else:
             written = write_up(caller, actor, old, action, change, offer)
         caller.private = written.entry.quiet
+        receipt = caller.receipt if written.answer.itself_the_log else None
+        delivery = Delivery(None if caller.private else caller.channel.id, receipt)
         await self._store.save(
             written.record,
             written.entry,
             written.changed,
             cause=cause,
-            queue=self._logged and written.entry.public,
-            receipt=caller.receipt if written.answer.itself_the_log else None,
+            queue=delivery if self._logged and written.entry.public else None,
             offers=(caller.cause, offers.written(written.offers)) if written.offers else None,
             founding=change.founding,
             replacing=old.seat.id if old and change.founding is not None else None,
@@ -249,5 +251,5 @@ class Service:
         async with lock:
             return await self._store.load(server, keep=True)
 
-    def _lock(self, server: str | None, purpose: str) -> asyncio.Lock:
-        return self._locks.setdefault((server or "", purpose), asyncio.Lock())
+    def _lock(self, queue: str, purpose: str) -> asyncio.Lock:
+        return self._locks.setdefault((queue, purpose), asyncio.Lock())

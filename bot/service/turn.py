@@ -8,7 +8,7 @@ from bot.engine.events import Event
 from bot.engine.game import Actor, Game
 from bot.engine.registry import open_game
 from bot.engine.state import Campaign, Fact
-from bot.present.reply import Attachment, Reply
+from bot.present.reply import Reply
 from bot.service.calls import Caller
 from bot.service.offers import Offer
 from bot.store.database import Row
@@ -57,7 +57,6 @@ class Change:
     hidden: bool = False
     resting: frozenset[int] = frozenset()
     offers: list[Offer] = field(default_factory=list)
-    files: list[Attachment] = field(default_factory=list)
     founding: list[Row] | None = None
 
 

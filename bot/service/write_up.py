@@ -36,6 +36,9 @@ def write_up(
     counters = {"last": entry.number, "added": change.campaign.added}
     if entry.image or change.founding is not None:
         counters["changed"] = entry.number
+    # A check is no step for /undo, but it can show players an NPC.
+    if entry.public and (before is None or before.scene or before.characters):
+        counters["news"] = entry.number
     if entry.image and action.undoable:
         counters["top"] = entry.number
     record = Record(change.seat.model_copy(update=counters), change.campaign)
@@ -71,7 +74,6 @@ def _answer(
     game.resting = change.resting
     reply = entries.card(entry, referee=unveiled)
     reply.audience = Audience.REFEREES if unveiled else Audience.CALLER if entry.quiet else Audience.EVERYONE
-    reply.files = change.files
     aside = entries.aside(entry) if actor.referee and not entry.quiet else None
     cast = next_steps.concerned(game, action, entry)
     reply.lines += [*charts.warnings(game, cast, _MOST_DUE), *charts.due(game, cast, _MOST_DUE, brief=True)]

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 from queue import SimpleQueue
@@ -39,7 +40,10 @@ class Database:
     and those crossings cost a command more than its commit does.
     """
 
-    def __init__(self, writer: sqlite3.Connection, reader: aiosqlite.Connection, order: Iterable[Enum]) -> None:
+    def __init__(
+        self, path: Path, writer: sqlite3.Connection, reader: aiosqlite.Connection, order: Iterable[Enum]
+    ) -> None:
+        self._path = path
         self._writer = writer
         self._reader = reader
         self._order = [(statement, statement.value) for statement in order]
@@ -56,7 +60,7 @@ class Database:
         writer.execute(_SMALL_CACHE)
         reader = await aiosqlite.connect(path, isolation_level=None, timeout=patience)
         await reader.execute(_SMALL_CACHE)
-        return cls(writer, reader, order)
+        return cls(path, writer, reader, order)
 
     async def close(self) -> None:
         self._waiting.put(None)
@@ -69,6 +73,12 @@ class Database:
             return list(await self._reader.execute_fetchall(sql, values))
         except sqlite3.OperationalError as error:
             raise _unsaved(error) from error
+
+    async def empty_log(self) -> None:
+        """It gives way to a backup, since every write would wait with it. Later writes overwrite the log."""
+        with suppress(sqlite3.OperationalError):
+            async with aiosqlite.connect(self._path, timeout=0.1) as connection:
+                await connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def write(self, write: Write) -> None:
         """Returns once all of it is on disk. Otherwise none of it is."""

@@ -13,7 +13,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.registry import RULE_SETS
 from bot.engine.state import Campaign, Scene, Stored
 from bot.store.database import Database, Row, Write
-from bot.store.records import Posting, Record, Seat
+from bot.store.records import Delivery, Posting, Record, Seat
 
 # Campaigns and characters kept in memory, at about 5 KiB each. The largest campaign must fit.
 _REMEMBERED = limits.CHARACTERS + 100
@@ -30,7 +30,7 @@ class Sql(Enum):
     REMOVE_CHARACTER = "DELETE FROM characters WHERE campaign = ? AND id = ?"
     CHARACTER = "INSERT OR REPLACE INTO characters VALUES (?, ?, ?)"
     ENTRY = "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?)"
-    QUEUE = "INSERT INTO outbox VALUES (?, ?, ?)"
+    QUEUE = "INSERT INTO outbox VALUES (?, ?, ?, ?)"
     SENT = "DELETE FROM outbox WHERE campaign = ? AND number = ?"
     OFFERS = "INSERT OR IGNORE INTO offers (campaign, reply, body) SELECT id, ?2, ?3 FROM campaigns WHERE id = ?1"
     EXPIRE_OFFERS = "DELETE FROM offers WHERE made < strftime('%s', 'now') - ? * 86400"
@@ -85,8 +85,7 @@ class Store:
         changed: Iterable[int],
         *,
         cause: str,
-        queue: bool,
-        receipt: str | None = None,
+        queue: Delivery | None,
         offers: tuple[str, str] | None = None,
         founding: list[Row] | None = None,
         replacing: int | None = None,
@@ -103,7 +102,7 @@ class Store:
             Sql.REMOVE_CHARACTER: [(seat.id, each) for each in changed if each not in characters],
             Sql.CHARACTER: [(seat.id, each, _json(characters[each])) for each in changed if each in characters],
             Sql.ENTRY: [*(founding or ()), entry_row(seat.id, entry, cause)],
-            Sql.QUEUE: [(seat.id, entry.number, receipt)] if queue else [],
+            Sql.QUEUE: [(seat.id, entry.number, *queue)] if queue else [],
             Sql.OFFERS: [(seat.id, *offers)] if offers else [],
         }
         self._forget(seat.server)
@@ -114,7 +113,7 @@ class Store:
         self._forget(seat.server)
         await self._database.write({Sql.ERASE: [(seat.id,)]})
         # The write-ahead log would otherwise go on holding what was erased.
-        await self._database.read("PRAGMA wal_checkpoint(TRUNCATE)")
+        await self._database.empty_log()
 
     def _remember(self, record: Record) -> None:
         self._forget(record.seat.server)
@@ -179,13 +178,13 @@ class Store:
 
     # The log and the board
 
-    async def unsent(self, campaign: int, after: int, most: int) -> list[tuple[Entry, str | None]]:
+    async def unsent(self, campaign: int, after: int, most: int) -> list[tuple[Entry, Delivery]]:
         rows = await self._database.read(
-            "SELECT entry, receipt FROM outbox JOIN journal USING (campaign, number)"
+            "SELECT entry, answered_in, receipt FROM outbox JOIN journal USING (campaign, number)"
             " WHERE campaign = ? AND number > ? ORDER BY number LIMIT ?",
             *(campaign, after, most),
         )
-        return [(Entry.model_validate_json(entry), receipt) for entry, receipt in rows]
+        return [(Entry.model_validate_json(entry), Delivery(*delivery)) for entry, *delivery in rows]
 
     async def mark_sent(self, lines: Iterable[tuple[int, int]]) -> None:
         await self._database.write({Sql.SENT: list(lines)})
@@ -203,7 +202,7 @@ class Store:
 
     async def servers_with_stale_boards(self) -> list[str]:
         rows = await self._database.read(
-            "SELECT server FROM campaigns JOIN boards ON campaign = id WHERE shown < json_extract(seat, '$.changed')"
+            "SELECT server FROM campaigns JOIN boards ON campaign = id WHERE shown < json_extract(seat, '$.news')"
         )
         return [row[0] for row in rows]
 

@@ -50,9 +50,7 @@ def reanimate(game: Game[C], action: BerthReanimate) -> None:
     if body.died is None or body.frozen is None:
         raise Refusal(f"Reanimation is for the dead in a low berth, and {body.name} is not. See /help topic:death.")
     if action.tl < REANIMATION_TL:
-        raise Refusal(
-            f"Reanimation needs a world of tech level {REANIMATION_TL} or more. Keep them frozen until then."
-        )
+        raise Refusal(f"Reanimation needs a world of tech level {REANIMATION_TL} or more. Keep them frozen until then.")
     late = body.frozen - body.died - BERTH_WINDOW
     if late > 0 and action.loss is None:
         raise Refusal(

@@ -88,7 +88,7 @@ def edit(game: Game[C], action: CharacterEdit) -> None:
     names.require_control(game, character)
     if not (action.stats or action.name or action.player):
         raise Refusal("Say what to change: stats, name or player.")
-    changes = []
+    changes, was_npc = [], character.npc
     if action.name:
         changes.append(f"{character.name} → {squeeze(action.name)}")
         character.name = names.free_name(game, action.name, character.id)
@@ -101,8 +101,13 @@ def edit(game: Game[C], action: CharacterEdit) -> None:
         shift = {name: character.sheet.scores[name] - old.scores[name] for name in character.scores}
         game.rules.rebase(game, character, {name: points for name, points in shift.items() if points})
         changes += _differences(old, character.sheet)
-    game.quiet |= character.npc
-    game.tell("edited", character, edits="; ".join(changes) or "nothing changed")
+    game.quiet |= was_npc
+    if was_npc and action.player:
+        # Players learn the sheet as it is now, and nothing of what it was.
+        _tell_added(game, character)
+        game.events[-1].changes = {}
+    else:
+        game.tell("edited", character, edits="; ".join(changes) or "nothing changed")
     care.follow_up(game, character)
 
 
@@ -187,9 +192,7 @@ def _present_values(game: Game[C], character: C, typed: str) -> dict[str, int]:
     for word, gap, number in _VALUE.findall(text):
         name = game.book.score_among(word, game.book.tracked, "stats")
         if number.startswith("+"):
-            raise Refusal(
-                f"Give the new value, with no sign. {character.name} has {name} {character.scores[name]}."
-            )
+            raise Refusal(f"Give the new value, with no sign. {character.name} has {name} {character.scores[name]}.")
         least, full = game.book.scores[name].floor, character.sheet.scores[name]
         values[name] = int(number) if gap or least < 0 else abs(int(number))
         if not least <= values[name] <= full:

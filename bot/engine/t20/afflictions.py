@@ -46,10 +46,6 @@ def afflict(game: Game[Traveller], action: Afflict) -> None:
     care.follow_up(game, victim)
 
 
-def suffering(patient: Traveller, task: str) -> list[Affliction]:
-    return [affliction for affliction in patient.afflictions if affliction.condition == CONDITIONS[task]]
-
-
 def save_again(game: Game[Traveller], victim: Traveller, affliction: Affliction) -> None:
     first = len(game.events)
     task = "poison" if affliction.condition == CONDITIONS["poison"] else "disease"

@@ -9,8 +9,9 @@ from bot.engine.commands.treatment import SURGERY, require_living, require_out_o
 from bot.engine.game import Game
 from bot.engine.refusal import Refusal
 from bot.engine.ruleset import Attempt
+from bot.engine.state import Affliction
 from bot.engine.t20 import first_aid, procedures
-from bot.engine.t20.afflictions import CONDITIONS, suffering
+from bot.engine.t20.afflictions import CONDITIONS
 from bot.engine.t20.character import LIFEBLOOD, Traveller, wait_left, whole
 from bot.engine.t20.checks import grading, medical_check, require_lawful
 from bot.engine.t20.healing import check_care
@@ -22,18 +23,8 @@ def remedies(game: Game[Traveller], patient: Traveller) -> list[str]:
         return ["resuscitate"] if patient.killed_by and not patient.tried_this_death else []
     if patient.dying:
         return ["stabilize"]
-    hurt = not whole(patient)
-    deep = patient.damage(LIFEBLOOD) > 0 or bool(patient.permanent)
-    helps = {
-        "stabilize": patient.scores[LIFEBLOOD] < 0,
-        "poison": any(affliction.orders is None for affliction in suffering(patient, "poison")),
-        "revive": first_aid.revivable(patient),
-        "restore": hurt and not wait_left(game, patient, patient.restored),
-        "disease": any(affliction.orders is None for affliction in suffering(patient, "disease")),
-        SURGERY: deep and not wait_left(game, patient, patient.operated),
-        "care": hurt and not patient.care,
-    }
-    return [task for task, would in helps.items() if would]
+    assigned = {task for task in CONDITIONS if all(affliction.orders for affliction in _suffering(game, patient, task))}
+    return [task for task in _applying(game, patient, force=False) if task not in assigned]
 
 
 def default_task(game: Game[Traveller], patient: Traveller, action: Treatment) -> str:
@@ -42,16 +33,30 @@ def default_task(game: Game[Traveller], patient: Traveller, action: Treatment) -
             f"{patient.name} is dead. Use task:resuscitate at once, or see /help topic:death.",
             remedy=("Resuscitate", {"task": "resuscitate"}),
         )
-    waiting = wait_left(game, patient, patient.restored) and not action.given.get("force")
+    applying = _applying(game, patient, force=bool(action.given.get("force")))
+    return next((task for task in applying if task != SURGERY), "restore")
+
+
+def _applying(game: Game[Traveller], patient: Traveller, *, force: bool) -> list[str]:
+    """Most urgent first."""
+    hurt = not whole(patient)
+    deep = patient.damage(LIFEBLOOD) > 0 or bool(patient.permanent)
     applies = {
         "stabilize": patient.scores[LIFEBLOOD] < 0,
-        "poison": bool(suffering(patient, "poison")),
+        "poison": bool(_suffering(game, patient, "poison")),
         "revive": first_aid.revivable(patient),
-        "restore": not (whole(patient) or waiting),
-        "disease": bool(suffering(patient, "disease")),
-        "care": not whole(patient) and not patient.care,
+        "restore": hurt and (force or not wait_left(game, patient, patient.restored)),
+        "disease": bool(_suffering(game, patient, "disease")),
+        SURGERY: deep and not wait_left(game, patient, patient.operated),
+        "care": hurt and not patient.care,
     }
-    return next((task for task, does in applies.items() if does), "restore")
+    return [task for task, does in applies.items() if does]
+
+
+def _suffering(game: Game[Traveller], patient: Traveller, task: str) -> list[Affliction]:
+    """A player can't treat what they can't know of. A player character's chart shows even what is secret."""
+    known = patient if game.actor.referee or not patient.npc else patient.without_secrets()
+    return [affliction for affliction in known.afflictions if affliction.condition == CONDITIONS[task]]
 
 
 def attempt(game: Game[Traveller], patient: Traveller, task: str, action: Treatment) -> Attempt:
@@ -85,7 +90,7 @@ def _care(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attem
 
 
 def _attend(task: str, game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
-    afflictions = suffering(patient, task)
+    afflictions = _suffering(game, patient, task)
     if not afflictions:
         raise Refusal(f"{patient.name} is not {CONDITIONS[task]}. Leave out task, and the most urgent one is picked.")
     orders = medics.orders_for(game, patient, action)

@@ -29,10 +29,12 @@ CREATE TABLE journal (
     UNIQUE (campaign, cause)
 );
 
--- Entries still to reach the log. With a receipt, the reply to the command may be there already.
+-- Entries still to reach the log. answered_in is the channel of the public reply, if there was one.
+-- With a receipt, that is the log channel, and the reply may be there already.
 CREATE TABLE outbox (
     campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
     number INTEGER NOT NULL,
+    answered_in TEXT,
     receipt TEXT,
     PRIMARY KEY (campaign, number)
 ) WITHOUT ROWID;
