@@ -37,7 +37,7 @@ def command(line: str) -> tuple[type[Action], str]:
         *words, rest = [*line[1:].split(maxsplit=count), "", ""][: count + 1]
         if found := COMMANDS.get(" ".join(words).lower()):
             return found, rest
-    typed = " ".join(word for word in line[1:].lower().split()[:2] if ":" not in word)[:40]
+    typed = " ".join(re.sub(r"\s\S*:.*", "", line[1:].lower()).split()[:2])[:40]
     near = [name for name in COMMANDS if name.split()[0] == typed.partition(" ")[0]]
     near = near or difflib.get_close_matches(typed, COMMANDS)
     hint = f"Did you mean {listing(f'/{name}' for name in near)}?" if near else "/help topic:commands lists them."
