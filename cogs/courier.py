@@ -28,8 +28,6 @@ class Courier(commands.Cog):
         self._patience = pacing.catch_up
         self._answering: dict[str, asyncio.Future[None]] = {}
         self._latest: WeakValueDictionary[str, asyncio.Future[None]] = WeakValueDictionary()
-        # Servers whose log stopped at an answer that was on its way.
-        self._paused: set[str] = set()
         # Campaigns and entry numbers that are in the log, and still in the outbox.
         self._sent: set[tuple[int, int]] = set()
         # For each server whose log is blocked, the notice for its referee, or None once they have had it.
@@ -75,8 +73,7 @@ class Courier(commands.Cog):
             self._notices.pop(seat.server, None)
         if answer.itself_the_log and delivered:
             self._note_sent(seat, entry.number)
-        if moved or seat.server in self._paused or not (answer.itself_the_log and delivered):
-            self._paused.discard(seat.server)
+        if moved or not (answer.itself_the_log and delivered):
             self._referees.setdefault(seat.server, None)
             self._deliveries.ask(seat.server, hurry=moved)
 
@@ -96,7 +93,7 @@ class Courier(commands.Cog):
                 break
             for line in lines:
                 if line.receipt in self._answering:
-                    self._paused.add(server)
+                    self._answering[line.receipt].add_done_callback(lambda _: self._deliveries.ask(server))
                     return
                 if (seat.id, line.number) not in sent and not await self._is_in_the_log(seat, line):
                     await self._send(seat, line)

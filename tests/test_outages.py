@@ -1,6 +1,8 @@
 """The real process when Discord misbehaves."""
 
 import asyncio
+import sqlite3
+from contextlib import closing
 from math import inf
 
 import pytest
@@ -128,3 +130,21 @@ async def test_moving_a_blocked_log_to_the_table_shows_nothing_twice(bot):
     await bot.play(f"/campaign settings log:{TABLE}")
     await bot.stop()
     assert bot.discord.entries(TABLE) == [1, 2, 3, 5, 6]
+
+
+async def test_a_repeat_of_an_unanswered_command_does_not_strand_its_line(bot):
+    await bot.start()
+    await begin(bot, TABLE)
+    await until(lambda: not bot.query("SELECT 1 FROM outbox"))
+    bot.discord.faults += [Fault("/callback", (404, 10062)), fault := Fault("GET .*@original", "drop", times=inf)]
+    await bot.discord.deliver(wound := bot.command("/injure who:Ana damage:1"))
+    await until(lambda: "The log of server" in bot.output)
+    await bot.kill()
+    await bot.start()
+    with closing(sqlite3.connect(bot.db, isolation_level=None)) as other:
+        # The repeat is held in hand while the courier comes back for the line.
+        other.execute("BEGIN IMMEDIATE")
+        await bot.discord.deliver(wound)
+        await until(lambda: wound.deferred)
+        fault.times = 0
+    await until(lambda: bot.discord.entries(TABLE) == [1, 2, 3], 10)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import suppress
+from itertools import zip_longest
 from random import Random
 
 from tests.support.process import until
@@ -67,8 +68,9 @@ def _audit(bot, logs):
             for row in bot.query("SELECT entry FROM journal WHERE campaign = ? ORDER BY number", campaign)
         ]
         assert [entry["number"] for entry in journal] == list(range(1, len(journal) + 1))
-        assert bot.discord.entries(log) == [entry["number"] for entry in journal if entry.get("public", True)]
-        lines += len(bot.discord.entries(log))
+        posted, public = bot.discord.entries(log), [entry["number"] for entry in journal if entry.get("public", True)]
+        assert posted == public, [pair for pair in zip_longest(posted, public) if pair[0] != pair[1]][:10]
+        lines += len(posted)
         sheets = [json.loads(row[0]) for row in bot.query("SELECT body FROM characters WHERE campaign = ?", campaign)]
         for sheet in sheets:
             assert sheet["scores"] == _replayed(sheet, journal)
