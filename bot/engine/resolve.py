@@ -58,7 +58,8 @@ def resolve(campaign: Campaign[Any], action: Action, actor: Actor, dice: Dice) -
 def refuse_unused(book: Book, action: Action) -> None:
     """An option that a rule set has no use for is refused, never ignored."""
     kind = type(action)
-    special = [option for name, option in options(kind).items() if option.about.special and name in action.given]
+    given = action.model_fields_set
+    special = [option for name, option in options(kind).items() if name in given and option.about.special]
     for option in [None, *special] if kind.special else special:
         entry = permit(kind, option)
         if entry not in book.takes and not (kind.special and option):
