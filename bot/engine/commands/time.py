@@ -37,7 +37,9 @@ def advance(game: Game[C], action: TimeAdvance) -> None:
 
 def go_to_next(game: Game[C], action: TimeNext) -> None:
     headline = _begin(game, "time", action.force)
-    soonest = min((timer.at for other in game.peek() for timer in clock.timers(game, other)), default=None)
+    timers = (timer for other in game.peek() for timer in clock.timers(game, other))
+    # The last moment for a berth is only a danger to stop at, and force plays on past those.
+    soonest = min((timer.at for timer in timers if not (action.force and timer.kind == "berth window")), default=None)
     if soonest is None:
         raise Refusal("Nothing is due. Use /rest to heal the wounded, or /time advance to let time pass.")
     _pass_time(game, headline, max(soonest, game.scene.now + 1), action.force)
