@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from weakref import WeakValueDictionary
+from dataclasses import dataclass, replace
 
 import discord
 from discord.ext import commands
@@ -19,6 +19,16 @@ from cogs.pacing import Pacing
 _ALL_SERVERS = "all"
 
 
+@dataclass
+class _Answering:
+    """An answer on its way. It has a `server` and `number` once it is known to stand for a line of the log."""
+
+    done: asyncio.Future[None]
+    server: str = ""
+    number: int = 0
+    stopped_the_courier: bool = False
+
+
 class Courier(commands.Cog):
     def __init__(self, client: discord.Client, post: Post, pacing: Pacing) -> None:
         self._client = client
@@ -26,8 +36,9 @@ class Courier(commands.Cog):
         self._deliveries = Errands("log", self._deliver, pacing.log, pacing)
         self._markings = Errands("outbox", self._mark_sent, pacing.batch, pacing)
         self._patience = pacing.catch_up
-        self._answering: dict[str, asyncio.Future[None]] = {}
-        self._latest: WeakValueDictionary[str, asyncio.Future[None]] = WeakValueDictionary()
+        self._answering: dict[str, _Answering] = {}
+        # Replies that missed their turn in the log, by receipt.
+        self._held: dict[str | None, Reply] = {}
         # Campaigns and entry numbers that are in the log, and still in the outbox.
         self._sent: set[tuple[int, int]] = set()
         # For each server whose log is blocked, the notice for its referee, or None once they have had it.
@@ -46,23 +57,34 @@ class Courier(commands.Cog):
     @contextmanager
     def answering(self, receipt: str) -> Iterator[None]:
         """While an answer that may be a line of the log is on its way, the courier stops short of it."""
-        done = self._answering[receipt] = asyncio.get_running_loop().create_future()
+        mine = self._answering[receipt] = _Answering(asyncio.get_running_loop().create_future())
         try:
             yield
         finally:
             self._answering.pop(receipt, None)
-            done.set_result(None)
+            if mine.stopped_the_courier:
+                self._deliveries.ask(mine.server)
+            mine.done.set_result(None)
 
-    async def make_way(self, answer: Answer, receipt: str) -> None:
-        """An answer that is itself a line of the log lets the lines before it go first, if they are quick."""
+    async def make_way(self, answer: Answer, receipt: str) -> bool:
+        """Whether an answer may go now. One that is a line of the log lets the lines before it go first.
+
+        If they are slow, the courier keeps its reply, to post after them.
+        """
         if not (answer.seat and answer.entry and answer.itself_the_log):
-            return
-        server, mine = answer.seat.server, self._answering[receipt]
-        earlier, self._latest[server] = self._latest.get(server), mine
+            return True
+        mine = self._answering[receipt]
+        mine.server, mine.number = answer.seat.server, answer.entry.number
         if "log" in answer.entry.options:
-            self._deliveries.ask(server, hurry=True)
-        if ahead := [one for one in (earlier, self._deliveries.catch_up(server)) if one and not one.done()]:
-            await asyncio.wait(ahead, timeout=self._patience)
+            self._deliveries.ask(mine.server, hurry=True)
+        try:
+            async with asyncio.timeout(self._patience):
+                while ahead := self._ahead_of(mine):
+                    await asyncio.wait([ahead])
+        except TimeoutError:
+            self._held[receipt] = answer.reply
+            return False
+        return True
 
     def answered(self, answer: Answer, *, delivered: bool) -> None:
         seat, entry = answer.seat, answer.entry
@@ -82,6 +104,13 @@ class Courier(commands.Cog):
             self._referees[server] = interaction.followup
             await self._tell_referee(server)
 
+    def _ahead_of(self, mine: _Answering) -> asyncio.Future[None] | None:
+        """A log that is failing is not waited for, or the table would see nothing until it was mended."""
+        for other in self._answering.values():
+            if other.server == mine.server and other.number < mine.number:
+                return other.done
+        return self._deliveries.catch_up(mine.server)
+
     async def _deliver(self, server: str) -> None:
         after, campaign = 0, None
         while seat := await self._post.seat(server):
@@ -92,15 +121,21 @@ class Courier(commands.Cog):
             if not lines:
                 break
             for line in lines:
-                if line.receipt in self._answering:
-                    self._answering[line.receipt].add_done_callback(lambda _: self._deliveries.ask(server))
+                if answering := self._answering.get(line.receipt or ""):
+                    answering.server, answering.number, answering.stopped_the_courier = server, line.number, True
                     return
-                if (seat.id, line.number) not in sent and not await self._is_in_the_log(seat, line):
+                if held := self._held.get(line.receipt):
+                    await self._send(seat, replace(line, reply=held))
+                    del self._held[line.receipt]
+                elif (seat.id, line.number) not in sent and not await self._is_in_the_log(seat, line):
                     await self._send(seat, line)
                 self._note_sent(seat, line.number)
                 self._deliveries.progressed(server)
                 self._notices.pop(server, None)
                 after = line.number
+            if len(lines) > 1:
+                # Or a bot that keeps crashing would start a growing backlog from the top each time.
+                self._markings.ask(_ALL_SERVERS, hurry=True)
         self._notices.pop(server, None)
         self._referees.pop(server, None)
 

@@ -5,6 +5,7 @@ import logging
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import discord
 
@@ -47,9 +48,10 @@ class Desk:
         try:
             with self._courier.answering(interaction.token):
                 answer = await work(caller)
-                await self._courier.make_way(answer, interaction.token)
-                delivered = await response.send(answer)
-                self._courier.answered(answer, delivered=delivered)
+                in_turn = await self._courier.make_way(answer, interaction.token)
+                shown = answer if in_turn else replace(answer, reply=notices.ahead_of_the_log(answer.reply))
+                delivered = await response.send(shown)
+                self._courier.answered(answer, delivered=delivered and in_turn)
             await self._afterwards(interaction, answer, delivered=delivered)
         finally:
             self._in_hand.remove(done)

@@ -9,7 +9,7 @@ class Pacing:
     defer: float = 1.5
     # Answers go first: the log starts a moment after them.
     log: float = 0.5
-    # The longest that an answer waits for earlier lines of the log.
+    # The longest that an answer waits for earlier lines of the log, before it is given privately.
     catch_up: float = 1.2
     # Changes within this time make one edit of the board, and one write of what was sent.
     batch: float = 2

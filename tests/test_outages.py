@@ -7,7 +7,9 @@ from math import inf
 
 import pytest
 
+from cogs.pacing import Pacing
 from tests.support.process import SERVER, until
+from tests.support.server import running
 from tests.support.standin import PRIVATE, Fault, text
 
 TABLE, LOG = SERVER + 1, SERVER + 2
@@ -118,6 +120,46 @@ async def test_replies_that_are_the_log_keep_their_order(bot):
     await begin(bot, TABLE)
     await asyncio.gather(*(bot.say("/roll dice:2D") for _ in range(10)))
     assert bot.discord.entries(TABLE) == list(range(1, 13))
+
+
+@pytest.mark.parametrize("stuck", ["an answer", "a line", "a line from before a crash"])
+async def test_replies_do_not_overtake_what_is_stuck_ahead_of_them_in_the_log(bot, stuck):
+    await bot.start()
+    await begin(bot, TABLE)
+    await until(lambda: any(text(message).startswith("Triage") for message in bot.discord.channels[TABLE]))
+    hang = Fault("/callback" if stuck == "an answer" else f"POST /channels/{TABLE}/messages", asyncio.Event())
+    bot.discord.faults += [hang] if stuck == "an answer" else [Fault("/callback", (404, 10062)), hang]
+    await bot.discord.deliver(bot.command("/roll dice:2D"))
+    await until(lambda: not hang.times)
+    if "crash" in stuck:
+        await bot.kill()
+        hang.times = 1
+        await bot.start()
+        await until(lambda: not hang.times)
+
+    wounds = [await bot.say("/injure who:Ana damage:1 to:STR") for _ in range(2)]
+    assert bot.discord.entries(TABLE) == [1, 2]
+    assert "STR 15 → 14" in wounds[0].text
+    assert "log is catching up" in wounds[1].text
+
+    hang.what.set()
+    await until(lambda: len(bot.discord.entries(TABLE)) == 5)
+    line = next(one for one in bot.discord.channels[TABLE] if "STR 14 → 13" in text(one))
+    assert "catching up" not in text(line)
+    assert "Undo" in [button["label"] for row in line["components"] for button in row["components"]]
+    assert (await bot.say("/roll dice:2D")).original["flags"] == 0
+    await bot.stop()
+    assert bot.discord.entries(TABLE) == [1, 2, 3, 4, 5, 6]
+
+
+async def test_progress_through_a_backlog_is_saved_without_waiting_for_the_next_batch(tmp_path):
+    async with running(tmp_path / "sickbay.db", Pacing(defer=60, log=3600, batch=3600)) as server:
+        await server.play("/campaign start rules:classic log:log")
+        await server.play("/roll dice:2D\n/roll dice:2D")
+        assert server.entries() == [1]
+        await server.play("/campaign settings log:log")
+        assert server.entries() == [1, 2, 3, 4]
+        assert await server.store.servers_with_unsent() == []
 
 
 async def test_moving_a_blocked_log_to_the_table_shows_nothing_twice(bot):

@@ -1,7 +1,9 @@
 """Replies that are about the bot, not the game."""
 
+from dataclasses import replace
+
 from bot.present.markup import escape
-from bot.present.reply import Reply
+from bot.present.reply import Audience, Reply
 
 
 def refused(text: str) -> Reply:
@@ -15,6 +17,11 @@ def apology() -> Reply:
 
 def stopping() -> Reply:
     return refused("The bot is shutting down, so nothing was changed. Try again when it is back.")
+
+
+def ahead_of_the_log(reply: Reply) -> Reply:
+    note = "Done. The log is catching up, and everyone will see this in its turn."
+    return replace(reply, lines=[note, "", *reply.lines], audience=Audience.CALLER)
 
 
 def log_blocked(channel: str, reason: str) -> Reply:

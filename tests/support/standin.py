@@ -36,7 +36,10 @@ class Exchange:
 
 @dataclass
 class Fault:
-    """`what` is a status, a status with Discord's code, "drop", or "drop after" the request has had its effect."""
+    """`what` is a status, a status with Discord's code, "drop", or "drop after" the request has had its effect.
+
+    If it is an event, the request hangs until that is set.
+    """
 
     pattern: str
     what: object
@@ -182,6 +185,9 @@ class Discord:
         if fault is None:
             return self._route(asked, body)
         fault.times -= 1
+        if isinstance(fault.what, asyncio.Event):
+            await fault.what.wait()
+            return self._route(asked, body)
         if fault.what == "drop after":
             self._route(asked, body)
         if isinstance(fault.what, str):
