@@ -63,14 +63,14 @@ def dice(count: int, sides: int = 6) -> Pool:
 
 
 @lru_cache(maxsize=256)
-def parse_pool(text: str) -> Pool:
+def parse_pool(text: str, examples: str = "2D, 3D-2, d20+7, 3d6kh2, D66, flux, boon or bane") -> Pool:
     typed = _within_length(text)
     terms: list[Term] = []
     flat = position = 0
     while position < len(typed) or not typed:
         found = _TERM.match(typed, position)
         if not found or (position and not found["signs"]):
-            raise Refusal(f"I can't read “{text}” as dice. Try 2D, 3D-2, d20+7, 3d6kh2, D66, flux, boon or bane.")
+            raise Refusal(f"I can't read “{text}” as dice. Try {examples}.")
         sign = -1 if found["signs"].count("-") % 2 else 1
         if found["number"]:
             flat += sign * _number(found["number"])
@@ -105,7 +105,7 @@ def parse_throw(text: str, target_text: str | None = None) -> tuple[Pool, Target
 def parse_damage(text: str) -> Damage:
     found = _FACES.fullmatch(_within_length(text))
     if not found:
-        return Damage(parse_pool(text))
+        return Damage(parse_pool(text, "3D+1, a number such as 7, or faces rolled at the table such as 4,3,6"))
     if re.search(r",0\d", found[1]):
         raise Refusal(f"“{text}” could be one number or several dice. Write a number without commas.")
     faces = tuple(_number(face) for face in re.findall(r"\d+", found[1]))
