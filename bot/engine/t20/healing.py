@@ -24,7 +24,7 @@ def day_of_rest(game: Game[Traveller], patient: Traveller) -> None:
     times = _multiplier(patient)
     if [name for name in ABILITIES if _mend(patient, name, rate, times)]:
         game.tell("abilities mended", patient, working=_sum(rate, times, "day"))
-    if times and patient.damage(LIFEBLOOD):
+    if counts_toward_week(patient):
         patient.days_of_week = (patient.days_of_week + 1) % WEEK
         if not patient.days_of_week and _mend(patient, LIFEBLOOD, rate, 1):
             game.tell("rest week", patient, working=_sum(rate, 1, "week"))
@@ -58,6 +58,11 @@ def resting_for(game: Game[Traveller], patient: Traveller) -> tuple[bool, bool]:
     hourly = bool(patient.damage(STAMINA))
     daily = patient.care is not None or any(map(patient.temporary, (LIFEBLOOD, *ABILITIES)))
     return (hourly, daily) if (hourly or daily) and care.at_rest(game, patient) else (False, False)
+
+
+def counts_toward_week(patient: Traveller) -> bool:
+    """Whether the day of rest under way is one of the seven that heal Lifeblood."""
+    return bool(_multiplier(patient) and patient.damage(LIFEBLOOD))
 
 
 def _count_run(game: Game[Traveller], patient: Traveller, rate: int, times: int) -> None:

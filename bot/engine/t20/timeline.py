@@ -19,7 +19,8 @@ def timers(game: Game[Traveller], character: Traveller) -> list[Timer]:
     if hourly:
         found.append(Timer(care.next_of_rest(game, character, HOUR), "hour of rest"))
     if daily:
-        found.append(Timer(care.next_of_rest(game, character, DAY), "day of rest"))
+        kind = "day of the week" if healing.counts_toward_week(character) else "day of rest"
+        found.append(Timer(care.next_of_rest(game, character, DAY), kind, {"day": character.days_of_week + 1}))
     return found
 
 
