@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: .venv/installed
 	@$(BIN)/sickbay
 
+# The slowest tests mostly wait for a process, so there are more workers than cores.
 test: .venv/developing
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 4 --dist worksteal
 
 check: .venv/developing
 	$(BIN)/ruff check .

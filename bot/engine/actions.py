@@ -207,6 +207,7 @@ class SkillCheck(Action):
     edge: Annotated[str | None, About("Roll 3D and keep two.", choices=("boon", "bane"), special=True)] = None
     note: Note = None
     secret: Secret = False
+    untrained: Annotated[bool, About("The skill is not on the sheet, and is spelt as I mean it.")] = False
 
 
 class Injure(Action):

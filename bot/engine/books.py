@@ -43,11 +43,19 @@ class Book(BaseModel, frozen=True, extra="forbid"):
     gear: dict[str, tuple[str, ...]]
     feats: dict[str, tuple[str, ...]] = {}
     specialties: dict[str, str] = {}
+    # Whether skills have specialities, and those that this book writes as skills of their own.
+    specialities: bool = False
+    cascades: dict[str, tuple[str, ...]] = {}
     numbers: dict[str, Any]
 
     @cached_property
     def tracked(self) -> tuple[str, ...]:
         return tuple(name for name, score in self.scores.items() if score.tracked)
+
+    @cached_property
+    def cascade_of(self) -> dict[str, str]:
+        """The key of the skill that each speciality belongs to, by the speciality's key."""
+        return {key(name): key(parent) for parent, names in self.cascades.items() for name in names}
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

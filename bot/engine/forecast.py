@@ -8,7 +8,7 @@ from operator import itemgetter
 from random import Random
 from typing import Any
 
-from bot.engine import care, clock, medics, names
+from bot.engine import care, clock, medics, names, skills
 from bot.engine.actions import OddsTreat
 from bot.engine.calendar import DAY, YEAR
 from bot.engine.commands import treatment
@@ -98,10 +98,9 @@ def forecast(game: Game[Any], patients: list[Character]) -> list[Prognosis]:
 
 def _party_medic(game: Game[Any], patient: Character) -> Character | None:
     """The best trained player character. One who is busy now will be free later."""
-    skill = game.book.medical
     able = [other for other in game.peek() if not other.npc and other.id != patient.id and game.conscious(other)]
-    trained: list[Character] = [other for other in able if skill in other.sheet.skills]
-    return max(trained, key=lambda other: other.sheet.skills[skill], default=None)
+    trained: list[Character] = [other for other in able if skills.medical(game.book, other.sheet) is not None]
+    return max(trained, key=lambda other: skills.medical_rank(game.book, other.sheet), default=None)
 
 
 def _ward(game: Game[Any], patient: Character, medic: Character | None) -> Campaign[Any]:

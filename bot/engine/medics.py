@@ -1,11 +1,13 @@
 """Who treats a patient, and whether they can."""
 
-from bot.engine import care, names
+from bot.engine import care, names, skills
 from bot.engine.actions import BerthWake, Treatment
 from bot.engine.game import Game
-from bot.engine.refusal import Refusal
+from bot.engine.refusal import Refusal, Unqualified
 from bot.engine.state import C, Medic, Orders
 from bot.engine.text import fold
+
+AUTODOC = "The autodoc"
 
 
 def hindrance(game: Game[C], character: C) -> str | None:
@@ -20,7 +22,7 @@ def can_treat(game: Game[C], character: C) -> bool:
 
 def skill(game: Game[C], medic: Medic) -> int | None:
     character = game.look(medic.id)
-    return character.sheet.skills.get(game.book.medical) if character else medic.level
+    return skills.medical(game.book, character.sheet) if character else medic.level
 
 
 def has_kit(game: Game[C], orders: Orders, kit: str) -> bool:
@@ -33,13 +35,13 @@ def has_kit(game: Game[C], orders: Orders, kit: str) -> bool:
 def best(game: Game[C], patient: C) -> C | None:
     """The most skilled player character, other than the patient, who can act now."""
     able = (other for other in game.peek() if not other.npc and other.id != patient.id and can_treat(game, other))
-    return max(able, key=lambda other: other.sheet.skills.get(game.book.medical, -1), default=None)
+    return max(able, key=lambda other: skills.medical_rank(game.book, other.sheet), default=None)
 
 
 def unqualified(game: Game[C], text: str) -> Refusal:
     """A refusal that an unnamed doctor would get past."""
     level = game.book.hospital_doctor
-    return Refusal(
+    return Unqualified(
         f"{text} Name another medic, or have a referee give doctor:{level}.",
         remedy=("Call a doctor", {"medic": None, "kit": None, "doctor": level}),
     )
@@ -56,7 +58,7 @@ def named(game: Game[C], action: Treatment | BerthWake) -> Medic | None:
         return _enlist(game, names.find(game, action.medic))
     if game.book.autodoc is None:
         raise Refusal(f"{game.book.title} has no autodoc. Give doctor and a level instead.")
-    return Medic(level=game.book.autodoc, title="The autodoc")
+    return Medic(level=game.book.autodoc, title=AUTODOC)
 
 
 def orders_for(game: Game[C], patient: C, action: Treatment) -> Orders:

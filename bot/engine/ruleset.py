@@ -38,6 +38,7 @@ class Attempt:
     """A treatment that has passed every test and not yet begun. /odds reads `check` and stops there.
 
     A `risky` one can harm the patient, so a forecast's medic tries it only at even odds or better.
+    A botch of a `deadly` one would kill a patient who is not dying.
     """
 
     begin: Callable[[], None]
@@ -45,6 +46,7 @@ class Attempt:
     grading: Grading | None = None
     risky: bool = False
     mends: bool = False
+    deadly: bool = False
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ def fold(text: str) -> str:
     return squeeze(straighten(text).casefold())
 
 
+@lru_cache(maxsize=4096)
 def key(text: str) -> str:
     """The form in which game terms are compared: `First aid` is `first-aid`."""
     return re.sub(r"[\s_-]", "", fold(text))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from bot.engine import names
+from bot.engine import names, skills
 from bot.engine.commands.treatment import SURGERY
 from bot.engine.game import Game
 from bot.engine.refusal import Refusal
@@ -59,7 +59,7 @@ def _controlled(game: Game[Any]) -> list[Character]:
 
 
 def _medics(game: Game[Any], _: Others) -> list[str]:
-    ranked = sorted(_controlled(game), key=lambda other: -other.sheet.skills.get(game.book.medical, -1))
+    ranked = sorted(_controlled(game), key=lambda other: -skills.medical_rank(game.book, other.sheet))
     found = [other.name for other in ranked if not other.dead]
     if game.book.autodoc and game.actor.referee:
         found.insert(MOST - 1, names.AUTODOC)

@@ -33,11 +33,15 @@ class Numbers(BaseModel, frozen=True, extra="forbid"):
     heals_when_active: bool
     sleeper_rolls: bool
     berth_target: int
+    first_aid_retry: bool = False
 
 
 class Traveller(Character):
     wounded: Time | None = None
+    # Whether first aid for the latest wound is used up.
     aided: bool = False
+    # The damage that first aid may still restore. None sets no limit, for a wound stored without one.
+    fresh: int | None = None
     # Time spent not at rest, as it stood at the latest wound.
     active_at_wound: int = 0
     # When the unconscious next roll to wake.
@@ -84,6 +88,10 @@ def first_aid_window(game: Game[Traveller], patient: Traveller) -> Window | None
         return None
     since = game.time(patient) - patient.wounded
     return next((window for window in numbers(game).first_aid if since <= window.minutes * MINUTE), None)
+
+
+def first_aid_is_open(game: Game[Traveller], patient: Traveller) -> bool:
+    return first_aid_window(game, patient) is not None and not patient.aided
 
 
 def conditions(character: Traveller) -> list[str]:

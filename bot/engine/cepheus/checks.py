@@ -1,6 +1,6 @@
 """Task checks, and waking from a low berth."""
 
-from bot.engine import sheet
+from bot.engine import skills
 from bot.engine.actions import SkillCheck
 from bot.engine.cepheus.character import Traveller, dm, numbers
 from bot.engine.dice import Check, Modifier, Roll, nonzero
@@ -8,6 +8,7 @@ from bot.engine.game import Game
 from bot.engine.notation import Target, dice, parse_pool, parse_target
 from bot.engine.state import Medic, Orders
 from bot.engine.statline import JACK
+from bot.engine.text import key
 
 AVERAGE = Target(8)
 _UNSKILLED = -3
@@ -19,8 +20,8 @@ _ATTENDANT_BONUS = 2
 
 def check(game: Game[Traveller], character: Traveller, action: SkillCheck) -> Check:
     stat = action.stat and game.book.score_among(action.stat, game.book.upp, "stat")
-    name = action.skill and sheet.skill(game.book, character.sheet, action.skill)[0]
-    if name == game.book.medical:
+    name = action.skill and skills.find(game.book, character.sheet, action.skill)[0]
+    if name and skills.family(game.book, name)[0] == key(game.book.medical):
         stat = stat or "EDU"
     modifiers = (*_own_modifiers(game, character, name, stat), *nonzero(Modifier(action.dm, "dm")))
     target = parse_target(action.target) if action.target else AVERAGE
@@ -51,19 +52,21 @@ def thaw(game: Game[Traveller], sleeper: Traveller, orders: Orders | None, furth
         rolls.append(game.roll(medical_check(game, orders.medic, Modifier(_ATTENDANT_BONUS, "routine"), typed)))
         effect = rolls[0].margin
         help_given = Modifier((1 if effect >= 0 else -1) * (2 if abs(effect) >= _EXCEPTIONAL else 1), "medic")
-    modifiers = nonzero(endurance, Modifier(_SLEEPER_BONUS, "easy"), help_given)
+    modifiers = nonzero(endurance, Modifier(_SLEEPER_BONUS, "easy"), fatigue(sleeper), help_given)
     return (*rolls, game.roll(Check(dice(2), modifiers, target, "Survival")))
+
+
+def fatigue(character: Traveller) -> Modifier:
+    return Modifier(_FATIGUED * ("fatigued" in character.marks), "fatigued")
 
 
 def _own_modifiers(game: Game[Traveller], character: Traveller, skill: str | None, stat: str | None) -> list[Modifier]:
     found = []
-    if skill and (level := character.sheet.skill(skill)) is not None:
+    if skill and (level := skills.find(game.book, character.sheet, skill)[1]) is not None:
         found.append(Modifier(level, skill))
     elif skill:
         jack = min(-_UNSKILLED, character.sheet.skills.get(JACK, 0))
         found += nonzero(Modifier(_UNSKILLED, f"no {skill}"), Modifier(jack, JACK))
     if stat:
         found.append(dm(game, character, stat))
-    if "fatigued" in character.marks:
-        found.append(Modifier(_FATIGUED, "fatigued"))
-    return found
+    return [*found, *nonzero(fatigue(character))]

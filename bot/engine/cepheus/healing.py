@@ -6,7 +6,7 @@ from bot.engine import care, medics
 from bot.engine.calendar import DAY, MINUTE
 from bot.engine.cepheus import treatment
 from bot.engine.cepheus.character import Traveller, dm, numbers, time_active, whole
-from bot.engine.cepheus.checks import AVERAGE
+from bot.engine.cepheus.checks import AVERAGE, fatigue
 from bot.engine.cepheus.wounds import HEALING_ORDER, heal, rouse, worsen
 from bot.engine.dice import Check, Modifier, Roll, nonzero
 from bot.engine.events import Timer
@@ -24,7 +24,7 @@ def timers(game: Game[Traveller], character: Traveller) -> list[Timer]:
     if care.at_rest(game, character):
         idle = character.serious and not character.care and not dm(game, character, "END").value
         found.append(Timer(care.next_of_rest(game, character, DAY), "day of rest", idle=idle))
-    elif numbers(game).heals_when_active:
+    elif _active_days_count(game, character):
         due = game.time(character) + DAY - _active_since_wound(game, character) % DAY
         found.append(Timer(due, "active day", idle=not _active_day(game, character)))
     return found
@@ -50,7 +50,9 @@ def tick(game: Game[Traveller], character: Traveller) -> None:
 
 
 def _roll_to_wake(game: Game[Traveller], character: Traveller) -> None:
-    modifiers = nonzero(dm(game, character, "END"), Modifier(character.failures, "for failed rolls"))
+    modifiers = nonzero(
+        dm(game, character, "END"), fatigue(character), Modifier(character.failures, "for failed rolls")
+    )
     rolled = game.roll(Check(dice(2), modifiers, AVERAGE))
     if rolled.success:
         character.wakes, character.failures = None, 0
@@ -62,7 +64,7 @@ def _roll_to_wake(game: Game[Traveller], character: Traveller) -> None:
 def _end_day(game: Game[Traveller], patient: Traveller) -> None:
     endurance = dm(game, patient, "END")
     if patient.stretch is None:
-        if numbers(game).heals_when_active and _active_since_wound(game, patient) % DAY == 0:
+        if _active_days_count(game, patient) and _active_since_wound(game, patient) % DAY == 0:
             working = f"Seriously wounded: {_signed(endurance)}" if patient.serious else f"1 {_signed(endurance)}"
             _change(game, patient, _active_day(game, patient), "active day", working)
     elif not care.finished_rest(game, patient, DAY):
@@ -73,7 +75,7 @@ def _end_day(game: Game[Traveller], patient: Traveller) -> None:
         _change(game, patient, endurance.value, "rested day", f"Seriously wounded: {_signed(endurance)}")
     else:
         rolled = game.roll(Check(dice(1), (endurance,)))
-        _change(game, patient, rolled.total, "rested day", "", rolled)
+        _change(game, patient, max(0, rolled.total), "rested day", "", rolled)
 
 
 def _day_of_care(game: Game[Traveller], patient: Traveller, medic: Medic) -> None:
@@ -99,9 +101,13 @@ def _change(game: Game[Traveller], patient: Traveller, points: int, kind: str, w
         game.tell("bad day" if points < 0 else kind, patient, *rolls, working=working)
 
 
+def _active_days_count(game: Game[Traveller], patient: Traveller) -> bool:
+    return numbers(game).heals_when_active or patient.serious
+
+
 def _active_day(game: Game[Traveller], patient: Traveller) -> int:
     endurance = dm(game, patient, "END").value
-    return min(0, endurance) if patient.serious else 1 + endurance
+    return min(0, endurance) if patient.serious else max(0, 1 + endurance)
 
 
 def _active_since_wound(game: Game[Traveller], patient: Traveller) -> int:

@@ -3,7 +3,7 @@
 from bot.engine import care, medics
 from bot.engine.actions import Treatment
 from bot.engine.calendar import HOUR, MINUTE, span
-from bot.engine.cepheus.character import PHYSICAL, Traveller, first_aid_window, numbers, whole
+from bot.engine.cepheus.character import PHYSICAL, Traveller, first_aid_is_open, first_aid_window, numbers, whole
 from bot.engine.cepheus.checks import medical_check
 from bot.engine.cepheus.wounds import heal, worsen
 from bot.engine.commands.treatment import SURGERY, require_living, require_out_of_care
@@ -21,7 +21,7 @@ _ON_ONESELF = {FIRST_AID: -2, SURGERY: -4}
 def remedies(game: Game[Traveller], patient: Traveller) -> list[str]:
     if patient.dead or whole(patient):
         return []
-    found = [FIRST_AID] if first_aid_window(game, patient) and not patient.aided else []
+    found = [FIRST_AID] if first_aid_is_open(game, patient) else []
     if patient.serious:
         return [*found, SURGERY]
     return found if patient.care else [*found, "care"]
@@ -46,7 +46,8 @@ def leave_care(game: Game[Traveller], patient: Traveller) -> None:
 def finish_surgery(game: Game[Traveller], patient: Traveller, procedure: Procedure) -> None:
     table = numbers(game)
     if procedure.margin >= 0:
-        working = _restore(game, patient, procedure.margin, table.surgery_times, procedure.stat)
+        points, working = _restored(game, procedure.margin, table.surgery_times)
+        heal(patient, points, procedure.stat)
         game.tell("operated", patient, by=procedure.medic, working=working)
         return
     worsen(game, patient, table.failed_surgery - procedure.margin)
@@ -61,16 +62,22 @@ def _first_aid(game: Game[Traveller], patient: Traveller, action: Treatment) -> 
         instead = "/surgery" if patient.serious else "task:care or /rest"
         raise Refusal(f"It is too late for first aid, which must come within {limit} of the wound. Use {instead}.")
     if patient.aided and not (action.given.get("force") and game.actor.referee):
-        text = "First aid has one attempt for each wound, unless a referee gives force:true."
+        rule = "works once" if numbers(game).first_aid_retry else "has one attempt"
+        text = f"First aid {rule} for each wound, unless a referee gives force:true."
         raise NeedsReferee(text) if action.given.get("force") else Refusal(text, remedy=ANYWAY)
     orders = medics.orders_for(game, patient, action)
     check, stat = _check(game, patient, FIRST_AID, orders), _stat(game, action)
 
     def begin() -> None:
         checked = game.roll(check)
-        patient.aided = True
+        patient.aided |= checked.success or not numbers(game).first_aid_retry
         if checked.success:
-            working = _restore(game, patient, checked.margin, window.times, stat)
+            points, working = _restored(game, checked.margin, window.times)
+            if patient.fresh is not None:
+                if points > patient.fresh:
+                    points, working = patient.fresh, f"{working}, but only the {patient.fresh} of fresh damage"
+                patient.fresh -= points
+            heal(patient, points, stat)
             game.tell("aided", patient, checked, by=orders.medic, working=working)
         else:
             game.tell("task failed", patient, checked, by=orders.medic, task="give first aid to")
@@ -89,6 +96,7 @@ def _surgery(game: Game[Traveller], patient: Traveller, action: Treatment) -> At
         ends = game.time(patient) + hours.total * HOUR
         operation = Procedure(task=SURGERY, medic=orders.medic, ends=ends, margin=checked.margin, stat=stat)
         care.begin_procedure(game, patient, operation, checked, hours)
+        game.tell("needs a sickbay", task=SURGERY)
 
     table = numbers(game)
     failure = f" Failure costs {f'{table.failed_surgery} + ' if table.failed_surgery else ''}the margin."
@@ -108,6 +116,7 @@ def _care(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attem
     def begin() -> None:
         care.begin_care(game, patient, orders)
         game.tell("in care", patient, by=orders.medic)
+        game.tell("needs a sickbay", task="care")
 
     return Attempt(begin)
 
@@ -128,8 +137,7 @@ def _stat(game: Game[Traveller], action: Treatment) -> str | None:
     return action.stat and game.book.score_among(action.stat, PHYSICAL, "stat")
 
 
-def _restore(game: Game[Traveller], patient: Traveller, effect: int, times: int, stat: str | None) -> str:
+def _restored(game: Game[Traveller], effect: int, times: int) -> tuple[int, str]:
     points = max(numbers(game).least_restored, effect * times)
-    heal(patient, points, stat)
     least = f", but at least {points}" if points > effect * times else ""
-    return f"Restores {f'{times} × ' if times > 1 else ''}Effect {effect}{least}"
+    return points, f"Restores {f'{times} × ' if times > 1 else ''}Effect {effect}{least}"

@@ -3,7 +3,7 @@
 from bot.engine import care
 from bot.engine.actions import Injure
 from bot.engine.calendar import DAY, MINUTE
-from bot.engine.cepheus.character import MENTAL, PHYSICAL, Traveller, numbers, time_active, whole
+from bot.engine.cepheus.character import MENTAL, PHYSICAL, Traveller, first_aid_is_open, numbers, time_active, whole
 from bot.engine.dice import Hit
 from bot.engine.game import Game
 from bot.engine.ruleset import Placement
@@ -28,6 +28,7 @@ def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure) ->
     choice = not places and len(_outcomes(game, victim, damage)) > 1
     if _endurance_first(game, victim):
         working = ". ".join(filter(None, (working, "END takes it first")))
+    victim.fresh = _still_fresh(game, victim) + damage
     victim.scores |= _land(game, victim, damage, places)
     victim.wounded, victim.aided = game.time(victim), False
     victim.active_at_wound = time_active(game, victim)
@@ -123,6 +124,14 @@ def _damage(victim: Traveller, hit: Hit, action: Injure, *, armored: bool) -> tu
     effect = f" {'+' if action.effect > 0 else '−'} {abs(action.effect)} Effect" if action.effect else ""
     least = f", but Effect {_SURE_EFFECT} or more does at least 1" if damage > max(0, left) else ""
     return damage, f"{hit.total}{effect}{f' − {armor} armor' if armor else ''} = {max(0, left)}{least}"
+
+
+def _still_fresh(game: Game[Traveller], victim: Traveller) -> int:
+    """The damage of earlier wounds whose first aid is still open."""
+    unhealed = sum(map(victim.damage, PHYSICAL))
+    if not first_aid_is_open(game, victim):
+        return 0
+    return unhealed if victim.fresh is None else min(victim.fresh, unhealed)
 
 
 def _endurance_first(game: Game[Traveller], victim: Traveller) -> bool:

@@ -1,6 +1,6 @@
 """Throws against a skill or a characteristic, and the throw to survive a low berth."""
 
-from bot.engine import medics, sheet
+from bot.engine import medics, skills
 from bot.engine.actions import SkillCheck
 from bot.engine.classic.character import NUMBERS, Traveller
 from bot.engine.dice import Check, Modifier, Roll, nonzero
@@ -21,7 +21,7 @@ def check(game: Game[Traveller], character: Traveller, action: SkillCheck) -> Ch
     dm = nonzero(Modifier(action.dm, "dm"))
     if action.skill is None:
         return Check(dice(2), dm, target, "2D")
-    name, skill = sheet.skill(game.book, character.sheet, action.skill)
+    name, skill = skills.find(game.book, character.sheet, action.skill)
     return Check(dice(2), (Modifier(skill or 0, f"no {name}" if skill is None else name), *dm), target, name)
 
 

@@ -29,8 +29,10 @@ def timers(game: Game[Traveller], character: Traveller) -> list[Timer]:
 def tick(game: Game[Traveller], character: Traveller) -> None:
     now = game.time(character)
     if procedure := care.finished_procedure(game, character):
-        _cure(character)
-        game.tell("treated", character, by=procedure.medic)
+        # A correction can make the patient seriously wounded while the treatment is under way.
+        if character.course is None:
+            _cure(character)
+        game.tell("treated in vain" if character.course else "treated", character, by=procedure.medic)
     if character.wakes is not None and character.wakes <= now:
         _wake(game, character)
     if (end := _end_of_stay(character)) and end <= now:

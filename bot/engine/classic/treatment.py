@@ -65,6 +65,7 @@ def _admit(game: Game[Traveller], patient: Traveller, action: Treatment) -> Atte
             course.days = rolls[0].total
         care.begin_care(game, patient, orders)
         game.tell("admitted", patient, *rolls, by=orders.medic, days=course.days - course.served)
+        game.tell("needs a sickbay", task="the stay")
 
     return Attempt(begin)
 

@@ -35,7 +35,11 @@ def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure) ->
     victim.functioning = victim.functioning or victim.physical
     victim.scores |= dict(zip(PHYSICAL, after, strict=True))
     victim.blooded = True
+    days_left = victim.course.days - victim.course.served if victim.course and victim.course.days else None
     fall(game, victim)
+    if victim.course and victim.zeros < 2:
+        # Ruling: the days that were left become the new course. Only two at 0 call for a new roll.
+        victim.course.days = days_left
     landed = " + ".join(str(group) for group in groups if group)
     event = game.tell("wound", victim, *hit.rolls, *picks, damage=sum(groups), working=f"{landed}: {method}")
     if choice:

@@ -1,6 +1,6 @@
 """/roll and /check."""
 
-from bot.engine import dice, medics, names
+from bot.engine import dice, medics, names, skills
 from bot.engine.actions import RollDice, SkillCheck
 from bot.engine.dice import Check, Dice, Roll
 from bot.engine.game import Game
@@ -26,6 +26,8 @@ def skill_check(game: Game[C], action: SkillCheck) -> None:
     names.require_control(game, character)
     if word := medics.hindrance(game, character):
         raise Refusal(f"{character.name} is {word}, and can't make a check. /roll throws plain dice.")
+    if action.skill and not action.untrained:
+        skills.refuse_misspelt(game.book, character.sheet, action.skill)
     check = game.rules.check(game, character, action)
     made = game.roll(check)
     test, made.purpose = made.purpose, ""

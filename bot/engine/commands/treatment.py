@@ -1,9 +1,12 @@
 """/treat, /surgery, /prowess and /discharge."""
 
-from bot.engine import care, names
+from contextlib import suppress
+
+from bot.engine import care, medics, names, skills
 from bot.engine.actions import Discharge, OddsTreat, Treat, Treatment
 from bot.engine.game import Game
-from bot.engine.refusal import NeedsReferee, Refusal
+from bot.engine.odds import odds
+from bot.engine.refusal import NeedsReferee, Refusal, Remedy, Unqualified
 from bot.engine.ruleset import Attempt
 from bot.engine.state import C, Character
 from bot.engine.text import listing, pick
@@ -21,11 +24,17 @@ def prepare(game: Game[C], action: Treatment) -> tuple[C, str, Attempt]:
     if care.in_procedure(game, patient):
         raise Refusal(f"{patient.name} is in a procedure. Let it finish with /time next.")
     task = _task(game, patient, action)
-    return patient, task, game.rules.attempt(game, patient, task, action)
+    try:
+        return patient, task, game.rules.attempt(game, patient, task, action)
+    except Unqualified as refusal:
+        named = action.medic is not None or action.doctor is not None
+        raise refusal if named else _for_want_of_a_medic(game, patient, task, action, refusal) from None
 
 
 def treat(game: Game[C], action: Treatment) -> None:
     patient, task, attempt = prepare(game, action)
+    if isinstance(action, Treat) and action.task is None and not action.force:
+        _refuse_a_gamble(patient, task, attempt)
     attempt.begin()
     unused = [] if attempt.check else ["dm", "take", "pressure", "specialty"]
     unused = [name for name in (*unused, *(() if attempt.mends else ("stat",))) if name in action.given]
@@ -55,6 +64,41 @@ def discharge(game: Game[C], action: Discharge) -> None:
         names.require_control(game, patient)
     care.cancel_procedure(game, patient)
     care.end_care(game, patient)
+
+
+def _refuse_a_gamble(patient: Character, task: str, attempt: Attempt) -> None:
+    """A treatment that nobody picked must not kill someone who is out of danger."""
+    chances = odds(attempt.check, attempt.grading) if attempt.deadly and attempt.check else None
+    if chances and chances.botch:
+        raise Refusal(
+            f"{patient.name} is not dying, and a botched attempt to {task} would kill them. "
+            f"Give task:{task} to go ahead, or try task:care.",
+            figures=f"It has a {float(chances.success):.0%} chance to succeed, and {float(chances.botch):.0%} to kill.",
+            remedy=("Go ahead", {"task": task}),
+        )
+
+
+def _for_want_of_a_medic(game: Game[C], patient: C, task: str, action: Treatment, refusal: Refusal) -> Refusal:
+    """The default medic won't do, and was never named. Say who was tried, and offer what would work."""
+    trained = [other for other in game.peek() if not other.npc and skills.medical(game.book, other.sheet) is not None]
+    ways: list[Remedy] = []
+    for medic in sorted(trained, key=lambda other: -skills.medical_rank(game.book, other.sheet)):
+        changes: dict[str, object] = {"medic": names.by_id(medic.id)}
+        with suppress(Refusal):
+            game.rules.attempt(game, patient, task, action.model_copy(update=changes))
+            ways.append(
+                (f"{medic.name} treats themself" if medic.id == patient.id else f"{medic.name} treats", changes)
+            )
+    if [medic.id for medic in trained] == [patient.id]:
+        way_out = "They can treat themself, or a" if ways else "They can't do this for themself. A"
+        text = f"The party's only medic is the patient, {patient.name}. {way_out} referee can call a doctor."
+    elif not trained:
+        text = f"Nobody in the party has {game.book.medical}. A referee can call a doctor."
+    elif game.actor.sees_all and (best := medics.best(game, patient)):
+        text = f"The best medic who is free is {best.name}. {refusal.text}"
+    else:
+        text = refusal.text
+    return Unqualified(text, others=[*ways[:2], *refusal.remedies])
 
 
 def _task(game: Game[C], patient: C, action: Treatment) -> str:

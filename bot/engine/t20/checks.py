@@ -1,6 +1,6 @@
 """Skill checks, Fort saves, and the T/Medical check with all its modifiers."""
 
-from bot.engine import medics, sheet
+from bot.engine import medics, skills
 from bot.engine.actions import SkillCheck
 from bot.engine.dice import Check, Modifier, Roll, nonzero
 from bot.engine.game import Game
@@ -31,7 +31,7 @@ def check(game: Game[Traveller], character: Traveller, action: SkillCheck) -> Ch
         return Check(D20, (Modifier(character.fort, "Fort"), *dm), target, "Fort", difficulty, naturals=(1, 20))
     name, modifiers = None, []
     if action.skill:
-        name, ranks = sheet.skill(game.book, character.sheet, action.skill)
+        name, ranks = skills.find(game.book, character.sheet, action.skill)
         modifiers.append(Modifier(ranks or 0, "ranks"))
         if name == game.book.medical or key(name).startswith("k/"):
             stat = stat or "Edu"

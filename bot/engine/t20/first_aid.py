@@ -97,7 +97,8 @@ def stabilize(game: Game[Traveller], patient: Traveller, action: Treatment) -> A
         heal(patient, STAMINA, int(extra > 0 and patient.scores[STAMINA] == 0))
         game.tell("stabilized", patient, checked, by=task.medic, steps=extra)
 
-    return Attempt(begin, task.check, grading(task.orders, can_botch=True))
+    deadly = not patient.dying and patient.scores[LIFEBLOOD] - 1 <= NUMBERS.death_lifeblood
+    return Attempt(begin, task.check, grading(task.orders, can_botch=True), deadly=deadly)
 
 
 def restore(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:

@@ -75,6 +75,8 @@ def _care(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attem
     medic, ranks = game.look(orders.medic.id), medics.skill(game, orders.medic) or 0
     if medic and len(care.tended_by(game, medic)) >= ranks:
         raise medics.unqualified(game, f"{medic.name} can tend one patient a rank, and has {counted(ranks, 'rank')}.")
+    if orders.medic.title == medics.AUTODOC and sum(map(_in_the_autodoc, game.peek())) >= ranks:
+        raise medics.unqualified(game, f"The autodoc can tend {counted(ranks, 'patient')}, and is full.")
     stands = wait_left(game, patient, patient.nursing.checked) > 0
 
     def begin() -> None:
@@ -87,6 +89,10 @@ def _care(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attem
 
     check = None if stands else medical_check(game, patient, "care", orders)
     return Attempt(begin, check, grading(orders, can_botch=True))
+
+
+def _in_the_autodoc(patient: Traveller) -> bool:
+    return patient.care is not None and patient.care.orders.medic.title == medics.AUTODOC
 
 
 def _attend(task: str, game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
