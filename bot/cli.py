@@ -84,8 +84,7 @@ def play(
         path = db or (
             Path(stack.enter_context(TemporaryDirectory()), "table.db") if rules else data_folder() / "table.db"
         )
-        if files.claimed(path):
-            raise Refusal(f"sickbay serve is using {path}. Stop it first, or play on a copy from sickbay backup.")
+        stack.enter_context(files.claim(path))
         asyncio.run(_play(path, lines, sample=rules, seed=seed, json=json))
 
 
@@ -113,12 +112,12 @@ async def _serve(settings: Settings) -> None:
 
     store = await Store.open(settings.db, remember=True)
     try:
-        with suppress(Unsaved):
-            await store.expire_offers()
         service = Service(store, Dice(SystemRandom()), logged=True, pace=Pace(monotonic))
         # What exists by now lasts as long as the process, and a command's garbage is freed by counting.
         gc.freeze()
         gc.set_threshold(3000)
+        # A long command runs on a thread, and the event loop waits this long for the interpreter at each step.
+        sys.setswitchinterval(0.001)
         await run(Sickbay(service, Post(store)), settings.token)
     finally:
         await store.close()
@@ -129,8 +128,10 @@ async def _play(
 ) -> None:
     from bot.table import session
 
-    store = await Store.open(path, remember=False)
+    store = await Store.open(path, remember=True)
     try:
+        with suppress(Unsaved):
+            await store.tidy()
         dice = Dice(SystemRandom() if seed is None else Random(seed))
         await session.run(Service(store, dice, logged=False), dice, lines, sample=sample, as_json=json)
     finally:

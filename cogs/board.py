@@ -5,9 +5,11 @@ from contextlib import suppress
 import discord
 from discord.ext import commands
 
-from bot.service import Answer, Post
+from bot.present import notices
+from bot.service import Answer, BoardCard, Post
 from bot.store.records import Posting
 from cogs import failures, messages
+from cogs.alerts import Alerts
 from cogs.errands import Errands
 from cogs.pacing import Pacing
 
@@ -16,7 +18,8 @@ _CANT_EDIT = (failures.UNKNOWN_MESSAGE, failures.TOO_MANY_EDITS, failures.ARCHIV
 
 
 class TriageBoard(commands.Cog):
-    def __init__(self, client: discord.Client, post: Post, pacing: Pacing) -> None:
+    def __init__(self, client: discord.Client, post: Post, pacing: Pacing, alerts: Alerts | None = None) -> None:
+        self._alerts = alerts or Alerts(client)
         self._client = client
         self._post = post
         self._edits = Errands("board", self._refresh, pacing.batch, pacing)
@@ -32,6 +35,8 @@ class TriageBoard(commands.Cog):
         seat, entry = answer.seat, answer.entry
         if seat and entry and entry.public:
             moved = entry.command == "board" or "log" in entry.options
+            if moved:
+                self._alerts.clear(seat.server, "board")
             if moved or seat.news == entry.number:
                 self._edits.ask(seat.server, hurry=moved)
         if answer.stray_board:
@@ -41,6 +46,16 @@ class TriageBoard(commands.Cog):
         card = await self._post.board(server)
         if card is None:
             return
+        try:
+            await self._show(card)
+        except discord.HTTPException as error:
+            if reason := failures.blocked(error) or (error.status == 400 and "Discord rejects something in it"):
+                notice = notices.board_blocked(card.channel.name, reason)
+                await self._alerts.report(server, "board", card.channel.id, notice)
+            raise
+        self._alerts.clear(server, "board")
+
+    async def _show(self, card: BoardCard) -> None:
         embed, old = messages.embed(card.reply), card.posting
         if old and old.channel == card.channel.id and await self._edited(old, embed):
             await self._post.mark_posted(card.seat, old.channel, old.message)

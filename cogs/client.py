@@ -6,24 +6,21 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.engine.text import squeeze
 from bot.service import Post, Service
 from cogs import failures, slash
+from cogs.alerts import PERMISSIONS, Alerts, invite
 from cogs.board import TriageBoard
 from cogs.courier import Courier
 from cogs.desk import Desk
+from cogs.housekeeping import Housekeeping
 from cogs.pacing import Pacing
 from cogs.presses import Presses
 
+__all__ = ["PERMISSIONS", "Sickbay", "log"]
+
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-    pin_messages=True,
-)
 _USUAL = Pacing()
 # The bot has no voice, so the libraries for it are not missing.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -39,9 +36,16 @@ class Sickbay(commands.Bot):
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
         )
-        courier, board = Courier(self, post, pacing), TriageBoard(self, post, pacing)
+        alerts = Alerts(self)
+        courier, board = Courier(self, post, pacing, alerts), TriageBoard(self, post, pacing, alerts)
         self._desk = Desk(courier, board, pacing)
-        self._cogs = (slash.SlashCommands(self.tree, service, self._desk), Presses(service, self._desk), courier, board)
+        self._cogs = (
+            slash.SlashCommands(self.tree, service, self._desk),
+            Presses(service, self._desk),
+            courier,
+            board,
+            Housekeeping(post, pacing),
+        )
 
     async def setup_hook(self) -> None:
         for cog in self._cogs:
@@ -49,10 +53,12 @@ class Sickbay(commands.Bot):
         self.tree.error(slash.on_error)
         try:
             await self.tree.sync()
+        except app_commands.CommandSyncFailure as error:
+            # Its text names each command that Discord rejected, and why.
+            log.warning("The commands were not registered, so earlier ones stand: %s", squeeze(error.text))
         except failures.FAILURES as error:
             log.warning("The commands were not registered, so earlier ones stand: %s", failures.brief(error))
-        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
-        print(f"Invite Sickbay to a server: {invite}", flush=True)
+        print(f"Invite Sickbay to a server: {invite(self)}", flush=True)
 
     async def close(self) -> None:
         """discord.py then unloads the cogs, which send what is waiting, before it hangs up."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import discord
@@ -13,6 +13,7 @@ from bot.present.reply import Reply
 from bot.service import Answer, Line, Post
 from bot.store.records import Seat
 from cogs import failures, messages
+from cogs.alerts import Alerts, followup
 from cogs.errands import Errands
 from cogs.pacing import Pacing
 
@@ -30,21 +31,18 @@ class _Answering:
 
 
 class Courier(commands.Cog):
-    def __init__(self, client: discord.Client, post: Post, pacing: Pacing) -> None:
+    def __init__(self, client: discord.Client, post: Post, pacing: Pacing, alerts: Alerts | None = None) -> None:
+        self._alerts = alerts or Alerts(client)
         self._client = client
         self._post = post
         self._deliveries = Errands("log", self._deliver, pacing.log, pacing)
         self._markings = Errands("outbox", self._mark_sent, pacing.batch, pacing)
         self._patience = pacing.catch_up
         self._answering: dict[str, _Answering] = {}
-        # Replies that missed their turn in the log, by receipt.
-        self._held: dict[str | None, Reply] = {}
+        # Replies that missed their turn in the log, by campaign and entry number.
+        self._held: dict[tuple[int, int], Reply] = {}
         # Campaigns and entry numbers that are in the log, and still in the outbox.
         self._sent: set[tuple[int, int]] = set()
-        # For each server whose log is blocked, the notice for its referee, or None once they have had it.
-        self._notices: dict[str, Reply | None] = {}
-        # For each server with lines on their way, how to reach the referee who last acted.
-        self._referees: dict[str, discord.Webhook | None] = {}
 
     async def cog_load(self) -> None:
         for server in await self._post.waiting_logs():
@@ -82,27 +80,27 @@ class Courier(commands.Cog):
                 while ahead := self._ahead_of(mine):
                     await asyncio.wait([ahead])
         except TimeoutError:
-            self._held[receipt] = answer.reply
+            self._held[answer.seat.id, answer.entry.number] = answer.reply
             return False
         return True
 
     def answered(self, answer: Answer, *, delivered: bool) -> None:
+        if gone := answer.erased:
+            self._held = {line: reply for line, reply in self._held.items() if line[0] != gone.id}
+            self._alerts.clear(gone.server)
         seat, entry = answer.seat, answer.entry
         if not (seat and entry and entry.public):
             return
         moved = "log" in entry.options
         if moved:
-            self._notices.pop(seat.server, None)
+            self._alerts.clear(seat.server, "log")
         if answer.itself_the_log and delivered:
             self._note_sent(seat, entry.number)
         if moved or not (answer.itself_the_log and delivered):
-            self._referees.setdefault(seat.server, None)
             self._deliveries.ask(seat.server, hurry=moved)
 
     async def reach_referee(self, server: str, interaction: discord.Interaction) -> None:
-        if server in self._referees:
-            self._referees[server] = interaction.followup
-            await self._tell_referee(server)
+        await self._alerts.reach(server, interaction)
 
     def _ahead_of(self, mine: _Answering) -> asyncio.Future[None] | None:
         """A log that is failing is not waited for, or the table would see nothing until it was mended."""
@@ -124,20 +122,18 @@ class Courier(commands.Cog):
                 if answering := self._answering.get(line.receipt or ""):
                     answering.server, answering.number, answering.stopped_the_courier = server, line.number, True
                     return
-                if held := self._held.get(line.receipt):
+                if held := self._held.get((seat.id, line.number)):
                     await self._send(seat, replace(line, reply=held))
-                    del self._held[line.receipt]
+                    self._held.pop((seat.id, line.number), None)
                 elif (seat.id, line.number) not in sent and not await self._is_in_the_log(seat, line):
                     await self._send(seat, line)
                 self._note_sent(seat, line.number)
                 self._deliveries.progressed(server)
-                self._notices.pop(server, None)
+                self._alerts.clear(server, "log")
                 after = line.number
             if len(lines) > 1:
                 # Or a bot that keeps crashing would start a growing backlog from the top each time.
                 self._markings.ask(_ALL_SERVERS, hurry=True)
-        self._notices.pop(server, None)
-        self._referees.pop(server, None)
 
     async def _is_in_the_log(self, seat: Seat, line: Line) -> bool:
         """After a crash or a failed answer, only Discord knows whether the answer arrived."""
@@ -146,7 +142,7 @@ class Courier(commands.Cog):
         if line.receipt is None:
             # The log may have moved to where this was played.
             return line.answered_in == seat.log.id
-        webhook = discord.Webhook.partial(self._client.application_id or 0, line.receipt, client=self._client)
+        webhook = followup(self._client, line.receipt)
         try:
             original = await webhook.fetch_message("@original")  # type: ignore[arg-type]
         except discord.HTTPException as error:
@@ -161,23 +157,11 @@ class Courier(commands.Cog):
             await channel.send(**messages.message(line.reply), nonce=nonce)
         except discord.HTTPException as error:
             if reason := failures.blocked(error):
-                self._notices.setdefault(seat.server, notices.log_blocked(seat.log.name, reason))
-                self._referees.setdefault(seat.server, None)
-                await self._tell_referee(seat.server)
+                await self._alerts.report(seat.server, "log", seat.log.id, notices.log_blocked(seat.log.name, reason))
             if reason or error.status != 400:
                 raise
             # One line that Discord rejects, by a server's word filter say, must not hold up the rest for ever.
             await channel.send(f"Discord would not take entry {line.number}. /history has it.", nonce=nonce)
-
-    async def _tell_referee(self, server: str) -> None:
-        notice, referee = self._notices.get(server), self._referees.get(server)
-        if notice and referee:
-            self._notices[server], told = None, False
-            with suppress(*failures.FAILURES):
-                await referee.send(**messages.message(notice), ephemeral=True)
-                told = True
-            if not told:
-                self._notices[server], self._referees[server] = notice, None
 
     def _note_sent(self, seat: Seat, number: int) -> None:
         self._sent.add((seat.id, number))

@@ -10,12 +10,12 @@ from dataclasses import replace
 import discord
 
 from bot.present import notices
-from bot.present.reply import Audience, Reply
 from bot.service import Answer, Caller
 from cogs import callers, failures, messages
 from cogs.board import TriageBoard
 from cogs.courier import Courier
 from cogs.pacing import Pacing
+from cogs.response import Response
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,8 @@ class Desk:
         if len(self._seen) > _REMEMBERED:
             self._seen.popitem(last=False)
         caller = callers.caller(interaction)
-        response = _Response(interaction, caller, self._pacing.defer)
+        response = Response(interaction, caller, self._pacing)
+        caller.waiting, caller.hand_over = response.waiting, response.hand_over
         if self._closed:
             await response.send(Answer(notices.stopping(), ok=False))
             return
@@ -73,72 +74,3 @@ class Desk:
                 await interaction.followup.send(**messages.message(answer.aside), ephemeral=True)
         if delivered and answer.referee:
             await self._courier.reach_referee(str(interaction.guild_id), interaction)
-
-
-class _Response:
-    """It defers by itself if the answer is slow, with the privacy that the service expects by then."""
-
-    def __init__(self, interaction: discord.Interaction, caller: Caller, patience: float) -> None:
-        self._interaction = interaction
-        self._caller = caller
-        self._timer = asyncio.get_running_loop().call_later(patience, self._start_deferring)
-        self._deferring: asyncio.Task[bool | None] | None = None
-
-    async def send(self, answer: Answer) -> bool:
-        """Whether the answer reached Discord."""
-        self._timer.cancel()
-        deferred_privately = await self._deferring if self._deferring else None
-        try:
-            if deferred_privately is None:
-                await _twice(lambda: self._at_once(answer))
-            else:
-                await self._after_deferring(answer.reply, privately=deferred_privately)
-        except failures.FAILURES as error:
-            log.warning("An answer was not delivered: %s", failures.brief(error))
-            return False
-        return True
-
-    def _start_deferring(self) -> None:
-        self._deferring = asyncio.create_task(self._defer(private=self._caller.private))
-
-    async def _defer(self, *, private: bool) -> bool | None:
-        try:
-            await _twice(lambda: self._interaction.response.defer(ephemeral=private, thinking=True))
-        except failures.FAILURES:
-            return None
-        return private
-
-    async def _at_once(self, answer: Answer) -> None:
-        if answer.form:
-            await self._interaction.response.send_modal(messages.modal(answer.form))
-        else:
-            private = answer.reply.audience is not Audience.EVERYONE
-            await self._interaction.response.send_message(**messages.message(answer.reply), ephemeral=private)
-
-    async def _after_deferring(self, reply: Reply, *, privately: bool) -> None:
-        interaction, private = self._interaction, reply.audience is not Audience.EVERYONE
-
-        async def edit() -> None:
-            parts = messages.message(reply)
-            await interaction.edit_original_response(attachments=parts.pop("files", []), **parts)
-
-        if private == privately:
-            await _twice(edit)
-            return
-        # Until the placeholder is edited, a follow-up would take its place, and its privacy.
-        await _twice(lambda: interaction.edit_original_response(content="…"))
-        await interaction.followup.send(**messages.message(reply), ephemeral=private)
-        with suppress(*failures.FAILURES):
-            await interaction.delete_original_response()
-
-
-async def _twice(request: Callable[[], Awaitable[object]]) -> None:
-    """discord.py retries an error from Discord, but not a dropped connection."""
-    try:
-        try:
-            await request()
-        except failures.NETWORK:
-            await request()
-    except discord.HTTPException as error:
-        if error.code != failures.ALREADY_ANSWERED:
-            raise

@@ -7,12 +7,13 @@ NETWORK = (aiohttp.ClientError, OSError)
 FAILURES = (discord.HTTPException, *NETWORK)
 
 UNKNOWN_MESSAGE = 10008
+UNKNOWN_INTERACTION = 10062
 TOO_MANY_EDITS = 30046
 ALREADY_ANSWERED = 40060
 ARCHIVED = 50083
 _BLOCKS = {
     10003: "it has been deleted",
-    50001: "I have no access to it",
+    50001: "I have no access to it (if it is a private thread, mention me there to add me)",
     50013: "I lack Send Messages or Embed Links there",
     ARCHIVED: "the thread is archived",
     160005: "the thread is locked",
@@ -26,7 +27,8 @@ def blocked(error: Exception) -> str | None:
     return _BLOCKS.get(error.code) or ("Discord won't let me" if error.status in (401, 403, 404) else None)
 
 
-def brief(error: Exception) -> str:
+def brief(error: BaseException) -> str:
     """For the operator's log. An error's own text can hold a URL, and an interaction's URL holds its token."""
     status = f" {error.status}, code {error.code}" if isinstance(error, discord.HTTPException) else ""
+    status = f" {error.status}" if isinstance(error, aiohttp.ClientResponseError) else status
     return f"{type(error).__name__}{status}"

@@ -19,3 +19,7 @@ class Pacing:
     blocked_retry: float = 30
     longest_blocked_retry: float = 3600
     shutdown: float = 5
+    # An interaction older than this may have lapsed already, so it is deferred before anything is changed.
+    late: float = 1
+    # How often old buttons and uploads are dropped.
+    tidy: float = 3600

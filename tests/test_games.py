@@ -8,6 +8,7 @@
     #> roll total=9 success=true        its first roll
     #> absent Ana
     #> says "part of the reply"
+    #> text +rest -poison               in the reply or not, in any case
 """
 
 import re
@@ -32,6 +33,9 @@ def assert_claims(answer, snapshot, subject, *claims):
         assert claims[0] not in snapshot["party"]
     elif subject == "says":
         assert claims[0] in answer.reply.text.replace("\xa0", " ")
+    elif subject == "text":
+        for claim in claims:
+            assert (claim[1:].lower() in answer.reply.text.lower()) == (claim[0] == "+"), claim
     elif subject != "refused":
         found = vars(answer.rolls[0]) if subject == "roll" else snapshot["party"][subject]
         for claim in claims:

@@ -128,7 +128,8 @@ async def test_a_secret_affliction_is_named_by_no_public_reply_or_button(local):
     for line in ("/combat round", '@doc /treat who:"Guard 1"', "/time advance duration:1h", "/undo"):
         reply = (await local.play(line)).reply
         assert "poison" not in reply.text + str(reply.buttons)
-    assert "poisoned" in await local.text("@ana /status who:Ana")
+    assert "poison" not in await local.text("@ana /status who:Ana")
+    assert "poisoned" in await local.text("/status who:Ana")
 
 
 async def test_an_npc_handed_to_a_player_shows_nothing_of_its_past(server):

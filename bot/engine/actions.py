@@ -198,6 +198,7 @@ class SkillCheck(Action):
     """Roll a check from the sheet, wounds included."""
 
     command = "check"
+    blind = True
     undoable = False
     who: Annotated[str | None, About("By default your character.", suggests="own")] = None
     skill: Annotated[str | None, About("The skill.", suggests="skill", length=limits.NAME)] = None
@@ -230,11 +231,12 @@ class Condition(Action):
     """Give a condition, or remove one."""
 
     command = "condition"
-    referee_only = True
+    referee_only = blind = True
     who: Several
     name: Annotated[str, About("dazed, stunned, fatigued, or any label.", suggests="condition", length=40)]
     duration: Annotated[str | None, About("How long. By default until removed.", suggests="duration")] = None
     remove: Annotated[bool, About("Remove it instead.")] = False
+    secret: Secret = False
 
 
 class Afflict(Action):
@@ -257,6 +259,7 @@ class Afflict(Action):
 class Treatment(Action):
     """The options that every kind of treatment shares."""
 
+    blind = True
     who: Patient
     medic: MedicName = None
     kit: Kit = None
@@ -274,6 +277,7 @@ class Treat(Treatment):
     command = "treat"
     task: Annotated[str | None, About("What to do. By default the most urgent.", suggests="task")] = None
     force: Force = False
+    secret: Secret = False
 
 
 class Surgery(Treatment):
@@ -281,6 +285,7 @@ class Surgery(Treatment):
 
     command = "surgery"
     force: Force = False
+    secret: Secret = False
 
 
 class Prowess(Treatment):
@@ -297,6 +302,7 @@ class Discharge(Action):
     """End a stay or care. A referee can also cancel a procedure."""
 
     command = "discharge"
+    blind = True
     who: Patient
 
 
@@ -364,7 +370,7 @@ class BerthWake(Action):
     """Thaw a character. The living roll to survive."""
 
     command = "berth wake"
-    referee_only = True
+    referee_only = blind = True
     who: Who
     medic: Annotated[str | None, About("Who attends. By default nobody.", suggests="medic")] = None
     doctor: Doctor = None

@@ -75,7 +75,8 @@ def cancel_procedure(game: Game[C], patient: C) -> None:
     if procedure := patient.procedure:
         patient.procedure = None
         game.reassign(procedure.medic)
-        game.tell("cancelled", patient, task=procedure.goal or procedure.task)
+        with game.hushed(procedure.medic.secret):
+            game.tell("cancelled", patient, task=procedure.goal or procedure.task)
 
 
 def begin_care(game: Game[C], patient: C, orders: Orders) -> None:
@@ -85,16 +86,17 @@ def begin_care(game: Game[C], patient: C, orders: Orders) -> None:
 
 def end_care(game: Game[C], patient: C, kind: str = "care ended") -> None:
     if care := patient.care:
-        if not patient.dead:
-            game.rules.leave_care(game, patient)
-        patient.care = None
-        game.reassign(care.orders.medic)
-        game.tell(kind, patient)
+        with game.hushed(care.orders.medic.secret):
+            if not patient.dead:
+                game.rules.leave_care(game, patient)
+            patient.care = None
+            game.reassign(care.orders.medic)
+            game.tell(kind, patient)
 
 
 def release(game: Game[C], medic: C) -> None:
     """End all that depends on this medic."""
-    if patient := operating_on(game, medic):
+    while patient := operating_on(game, medic):
         cancel_procedure(game, game.get(patient.id))
     for patient in tended_by(game, medic):
         end_care(game, game.get(patient.id))
@@ -111,14 +113,16 @@ def interrupt(game: Game[C], victim: C) -> None:
 
 def open_fight(game: Game[C]) -> None:
     if game.scene.fight is None:
-        game.scene.fight = game.scene.fights = game.scene.fights + 1
+        game.scene.fight = game.scene.fights + 1
+    if not game.secret:
+        game.scene.fights = game.scene.fight
 
 
 def die(game: Game[C], character: C) -> None:
     if character.dead:
         return
     character.died = game.time(character)
-    character.marks, character.afflictions = {}, []
+    character.marks, character.secret_marks, character.afflictions = {}, {}, []
     character.ordered_to_rest = False
     end_stretch(game, character)
     for medic in character.medics:

@@ -9,6 +9,7 @@ from bot.engine.events import Event, Timer
 from bot.engine.game import Game
 from bot.engine.refusal import Refusal
 from bot.engine.state import C
+from bot.engine.summary import Summarizer
 
 BERTH_WINDOW = 5 * MINUTE
 
@@ -22,10 +23,11 @@ def timers(game: Game[C], character: C) -> list[Timer]:
 def close_fight(game: Game[C]) -> None:
     if game.scene.fight is None:
         return
-    game.scene.fight = None
-    game.tell("fight closed")
-    for character in game.everyone():
-        game.rules.close_fight(game, character)
+    with game.hushed(game.scene.secret_fight):
+        game.scene.fight = None
+        game.tell("fight closed")
+        for character in game.everyone():
+            game.rules.close_fight(game, character)
 
 
 def dying(game: Game[C], character: C) -> bool:
@@ -48,27 +50,34 @@ def refuse_if_dying(game: Game[C]) -> None:
 
 def advance(game: Game[C], until: int, *, careful: bool) -> Event | None:
     """Run to `until`. If the clock stops short, or at a danger when `careful`, return the event that says why."""
+    if game.rehearsing:
+        return None
     game.everyone()
     agenda = _Agenda()
     stop = None
-    steps = 0
+    steps = told = 0
+    # From here `game.events` holds only what has just happened, on its way to `kept`.
+    kept, game.events = game.events, []
+    summarizer = Summarizer(kept)
     game.ticking = True
     while game.scene.now < until and stop is None:
         _plan(game, agenda)
         game.scene.now, due = agenda.take(until)
-        first = len(game.events)
         characters = [game.get(identity) for identity in due]
         for character in characters:
             _expire(game, character)
         for character in characters:
             game.rules.tick(game, character)
             care.follow_up(game, character)
-        steps += len(due)
+        steps, told = steps + len(due), told + len(game.events)
         if careful:
-            stop = _danger(game, characters, game.events[first:])
-        if stop is None and steps >= limits.CLOCK_STEPS and game.scene.now < until:
+            stop = _danger(game, characters, game.events)
+        if stop is None and (steps >= limits.CLOCK_STEPS or told >= limits.CLOCK_EVENTS) and game.scene.now < until:
             stop = game.tell("stopped: busy")
-    game.ticking = False
+        for event in game.events:
+            summarizer.add(event)
+        game.events.clear()
+    game.events, game.ticking = kept, False
     return stop
 
 
@@ -107,10 +116,16 @@ def _plan(game: Game[C], agenda: _Agenda) -> None:
 def _own_timers(game: Game[C], character: C) -> list[Timer]:
     if character.frozen is not None:
         return []
-    found = [Timer(end, "mark", {"name": name}) for name, end in character.marks.items() if end is not None]
+    found = [
+        Timer(end, "mark", {"name": name}, secret=marks is character.secret_marks)
+        for marks in (character.marks, character.secret_marks)
+        for name, end in marks.items()
+        if end is not None
+    ]
     if procedure := character.procedure:
+        task = procedure.goal or procedure.task
         found.append(
-            Timer(procedure.ends, "procedure", {"task": procedure.goal or procedure.task}, awaited="treatment")
+            Timer(procedure.ends, "procedure", {"task": task}, awaited="treatment", secret=procedure.medic.secret)
         )
     if character.died is None:
         found += game.rules.timers(game, character)
@@ -120,10 +135,11 @@ def _own_timers(game: Game[C], character: C) -> list[Timer]:
 
 
 def _expire(game: Game[C], character: C) -> None:
-    for name, end in list(character.marks.items()):
-        if end is not None and end <= game.time(character):
-            del character.marks[name]
-            game.tell("mark ended", character, name=name)
+    for marks in (character.marks, character.secret_marks):
+        for name in [name for name, end in marks.items() if end is not None and end <= game.time(character)]:
+            del marks[name]
+            with game.hushed(marks is character.secret_marks):
+                game.tell("mark ended", character, name=name)
 
 
 def _danger(game: Game[C], characters: list[C], events: list[Event]) -> Event | None:

@@ -23,7 +23,10 @@ class Ref(Stored, frozen=True):
 
 
 class Event(Stored):
-    """`by` is the medic. `timed` events fell due on the clock. `secret` ones follow from a secret action."""
+    """`by` is the medic. `timed` events fell due on the clock. `secret` ones follow from a secret action.
+
+    `gained` and `lost` are conditions in the players' view. `tally` counts the events that a summary stands for.
+    """
 
     kind: str
     at: Time
@@ -36,6 +39,16 @@ class Event(Stored):
     lost: tuple[str, ...] = ()
     timed: bool = False
     secret: bool = False
+    secretly_gained: tuple[str, ...] = ()
+    secretly_lost: tuple[str, ...] = ()
+    tally: dict[str, int] = Field(default_factory=dict)
+
+    @property
+    def traceless(self) -> bool:
+        """Whether players learn nothing at all of this event."""
+        if self.who and self.who.unseen:
+            return True
+        return self.secret and not (self.gained or self.lost or (self.changes and self.who and not self.who.npc))
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,8 @@ _MOST_TRIALS = 200
 _LEAST_TRIALS = 5
 # Clock steps for a whole forecast, so that its cost does not grow with the party or the wounds.
 _STEPS = 6000
+# Steps and events in one trial. A disease with a save each second would otherwise be played for two years.
+_MOST_STEPS_A_TRIAL = 15_000
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Trial:
     died: bool
     # Whether nothing more would ever happen.
     stalled: bool
+    # Whether it was given up because too much happened.
+    abandoned: bool = False
 
     @property
     def worsened(self) -> bool:
@@ -107,8 +111,7 @@ def _ward(game: Game[Any], patient: Character, medic: Character | None) -> Campa
     """The campaign cut down to the patient and those who treat them."""
     wanted = {patient.id, medic.id if medic else None, *(carer.id for carer in patient.medics)}
     wanted |= {affliction.orders.medic.id for affliction in patient.afflictions if affliction.orders}
-    ward = (other if game.actor.sees_all else other.without_secrets() for other in game.peek() if other.id in wanted)
-    characters = {other.id: other for other in ward}
+    characters = {other.id: other for other in game.peek() if other.id in wanted}
     return Campaign(game.scene, characters, game.added)
 
 
@@ -122,7 +125,7 @@ def _trials(start: Campaign[Any], actor: Actor, patient: int, helper: dict[str, 
         trials.append(future.play())
         budget -= future.steps
         helped |= future.helped
-        if not dice.rolled:
+        if not dice.rolled or trials[-1].abandoned:
             break
     return tuple(trials) if helped or not helper else ()
 
@@ -134,6 +137,7 @@ class _Future:
         self.helper = helper
         self.helped = bool(self.patient.care or self.patient.procedure)
         self.steps = 2
+        self._work = 0
 
     def play(self) -> Trial:
         game, patient = self.game, self.patient
@@ -143,7 +147,7 @@ class _Future:
         if not self.helper:
             care.end_care(game, patient)
         game.resting = frozenset({patient.id})
-        while ailing(game, patient) and game.scene.now - began < HORIZON:
+        while ailing(game, patient) and game.scene.now - began < HORIZON and self._work < _MOST_STEPS_A_TRIAL:
             if self.helper and (game.scene.now >= visit or clock.dying(game, patient)) and not patient.procedure:
                 self._visit()
                 visit = game.scene.now + (0 if patient.procedure else DAY)
@@ -154,11 +158,13 @@ class _Future:
             if not (due and ailing(game, patient)):
                 break
             clock.advance(game, max(min(due), game.scene.now + 1), careful=False)
+            self._work += 1 + len(game.events)
             game.events.clear()
             self.steps += 1
         points.append((game.scene.now - began, self._points()))
         fit = None if patient.dead or ailing(game, patient) else game.scene.now - began
-        return Trial(tuple(points), fit, patient.dead, stalled=game.scene.now - began < HORIZON)
+        abandoned = self._work >= _MOST_STEPS_A_TRIAL and ailing(game, patient)
+        return Trial(tuple(points), fit, patient.dead, game.scene.now - began < HORIZON and not abandoned, abandoned)
 
     def _points(self) -> int:
         return 0 if self.patient.dead else sum(max(0, self.patient.scores[name]) for name in self.game.book.bars)
@@ -176,7 +182,7 @@ class _Future:
             with suppress(Refusal):
                 action = OddsTreat(who=names.by_id(self.patient.id), task=task, **self.helper)
                 _, _, attempt = treatment.prepare(game, action)
-                if not (attempt.risky and attempt.check and odds(attempt.check).success < 0.5):
+                if not ((attempt.risky or attempt.deadly) and attempt.check and odds(attempt.check).success < 0.5):
                     attempt.begin()
                     care.follow_up(game, self.patient)
                     self.helped = True

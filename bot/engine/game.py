@@ -1,8 +1,9 @@
 """The working copy of a campaign that one action changes."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from bot.engine import dice
 from bot.engine.books import BOOKS
@@ -30,6 +31,14 @@ class Actor:
         return self.referee and self.asker is None
 
 
+class Standing(NamedTuple):
+    """A character's scores, their conditions in the players' view, and their further secret ones."""
+
+    scores: dict[str, int]
+    conditions: list[str]
+    secret: list[str]
+
+
 class Game(Generic[C]):
     """Characters are copied as they are fetched with `get`, so an action costs only what it touches."""
 
@@ -50,8 +59,11 @@ class Game(Generic[C]):
         self.secret = False
         self.quiet = False
         self.named_npc = False
+        # A rehearsal only asks whether an action would be refused, so its clock stands still.
+        self.rehearsing = False
+        self._hushed = False
         self._characters = dict(campaign.characters)
-        self._told: dict[int, tuple[dict[str, int], list[str]]] = {}
+        self._told: dict[int, Standing] = {}
         self._patients: dict[int | None, list[int]] | None = None
 
     @property
@@ -71,7 +83,7 @@ class Game(Generic[C]):
         character = self._characters[identity]
         if identity not in self._told:
             character = self._characters[identity] = character.model_validate(character.model_dump())
-            self._told[identity] = (dict(character.scores), self.conditions(character))
+            self._told[identity] = self.standing(character)
         return character
 
     def everyone(self) -> list[C]:
@@ -80,6 +92,16 @@ class Game(Generic[C]):
     def add(self, character: C) -> C:
         self._characters[character.id] = character
         return self.get(character.id)
+
+    def touched(self, identity: int) -> bool:
+        """Whether this action has fetched the character to change them."""
+        return identity in self._told
+
+    def swap(self, character: C) -> None:
+        """Put another version of a character in place, with no event. It is copied when next fetched."""
+        self._characters[character.id] = character
+        self._told.pop(character.id, None)
+        self._patients = None
 
     def remove(self, character: C) -> None:
         del self._characters[character.id]
@@ -93,7 +115,7 @@ class Game(Generic[C]):
         if character.dead:
             words = ["dead"]
         else:
-            words = [*self.rules.conditions(character), *character.marks]
+            words = [*self.rules.conditions(character), *character.marks, *character.secret_marks]
             words += (affliction.condition for affliction in character.afflictions)
             if character.care:
                 words.append("in-care")
@@ -102,6 +124,11 @@ class Game(Generic[C]):
         if character.procedure:
             words.append("in-procedure")
         return list(dict.fromkeys(words))
+
+    def standing(self, character: C) -> Standing:
+        known = self.conditions(character.without_secrets())
+        secret = [word for word in self.conditions(character) if word not in known] if character.has_secrets else []
+        return Standing(dict(character.scores), known, secret)
 
     def conscious(self, character: C) -> bool:
         return not (character.dead or character.frozen is not None or "unconscious" in self.rules.conditions(character))
@@ -124,13 +151,23 @@ class Game(Generic[C]):
 
     def ref(self, medic: Medic) -> Ref:
         character = self.look(medic.id)
-        return Ref.to(character) if character else Ref(name=medic.title)
+        return Ref.to(character) if character else Ref(name=medic.title or "Someone")
 
     def roll(self, check: Check) -> Roll:
         return dice.roll(check, self.dice)
 
     def throw(self, pool: Pool, purpose: str) -> Roll:
         return self.roll(Check(pool, purpose=purpose))
+
+    @contextmanager
+    def hushed(self, secret: object = True) -> Iterator[None]:
+        """If `secret`, the events told inside are secret: players see only their effects."""
+        before = self._hushed
+        self._hushed = before or bool(secret)
+        try:
+            yield
+        finally:
+            self._hushed = before
 
     def tell(self, kind: str, who: C | None = None, *rolls: Roll, by: Medic | None = None, **facts: Fact) -> Event:
         """Record an event, with whatever has changed in `who` since their last one."""
@@ -142,13 +179,22 @@ class Game(Generic[C]):
             rolls=rolls,
             facts=facts,
             timed=self.ticking,
+            # The maker of a secret action reads its entry, which is secret as a whole.
+            secret=self._hushed or (by is not None and by.secret and not self.secret),
         )
         if who:
-            after = (dict(who.scores), self.conditions(who))
-            note_changes(event, self._told[who.id], after)
+            after = self.standing(who)
+            note_standing(event, self._told[who.id], after)
             self._told[who.id] = after
         self.events.append(event)
         return event
+
+
+def note_standing(event: Event, before: Standing, after: Standing) -> None:
+    note_changes(event, (before.scores, before.conditions), (after.scores, after.conditions))
+    if before.secret != after.secret:
+        event.secretly_gained = tuple(word for word in after.secret if word not in before.secret + before.conditions)
+        event.secretly_lost = tuple(word for word in before.secret if word not in after.secret + after.conditions)
 
 
 def note_changes(

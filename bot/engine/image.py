@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from bot.engine.events import Event, Ref
-from bot.engine.game import Game, note_changes
+from bot.engine.game import Game, note_standing
 from bot.engine.state import C, Campaign, Scene, Stored
 
 
@@ -51,9 +51,9 @@ def differences(game: Game[C], new: Campaign[C]) -> list[Event]:
         before, after = game.look(identity), new.characters.get(identity)
         if before and after:
             event = Event(kind="restored", at=new.scene.now, who=Ref.to(after if after.known else before))
-            note_changes(event, (before.scores, game.conditions(before)), (after.scores, game.conditions(after)))
-            event.secret = any(affliction.secret for affliction in (*before.afflictions, *after.afflictions))
-            if event.changes or event.gained or event.lost:
+            note_standing(event, game.standing(before), game.standing(after))
+            event.secret = not (event.changes or event.gained or event.lost)
+            if not event.secret or event.secretly_gained or event.secretly_lost:
                 events.append(event)
         elif either := before or after:
             events.append(Event(kind="returned" if after else "withdrawn", at=new.scene.now, who=Ref.to(either)))

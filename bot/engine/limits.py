@@ -20,6 +20,9 @@ YEARS = 10
 ROUNDS = 1000
 # A disease that never ends would otherwise roll for as long as it was asked to.
 CLOCK_STEPS = 20_000
+CLOCK_EVENTS = 50_000
+# An entry keeps this many of the clock's events with their rolls, and sums up the rest.
+DETAILED_EVENTS = 1000
 
 SHEET_FILE = 2 * MIB
 EXPORT_FILE = 10 * MIB

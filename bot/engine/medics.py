@@ -62,8 +62,9 @@ def named(game: Game[C], action: Treatment | BerthWake) -> Medic | None:
 
 
 def orders_for(game: Game[C], patient: C, action: Treatment) -> Orders:
+    medic = named(game, action) or _default(game, patient)
     return Orders(
-        medic=named(game, action) or _default(game, patient),
+        medic=medic.model_copy(update={"secret": game.secret}),
         kit=action.kit,
         dm=action.dm,
         take=action.take,

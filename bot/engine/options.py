@@ -73,6 +73,8 @@ class Action(BaseModel):
     discreet: ClassVar[bool] = False
     # Whether it can take long enough to belong off the event loop.
     slow: ClassVar[bool] = False
+    # Whether its choices and refusals would give a secret away, so that it is played on the players' view.
+    blind: ClassVar[bool] = False
 
     @classmethod
     def parse(cls, values: Mapping[str, object]) -> Self:

@@ -61,13 +61,23 @@ class Redo(Action):
     entry: int
 
 
+class Reveal(Action):
+    """Tell the players one of a character's secrets."""
+
+    command = "reveal"
+    referee_only = True
+    who: str
+    name: str
+
+
 class Ask(Action):
-    """Post a player's request for a command that needs a referee."""
+    """Post a player's request for a command that needs a referee. For /undo, `entry` is the one meant."""
 
     command = "ask"
     undoable = False
     asked: str
     options: dict[str, Any]
+    entry: int | None = None
 
 
 class Decline(Action):
@@ -81,14 +91,25 @@ class Decline(Action):
 
 
 class Replace(Action):
-    """Go through with the import of the file that has this digest."""
+    """Go through with the import of the file that has this digest. `copied` is the last entry of the copy made."""
 
     command = "replace"
     referee_only = discreet = True
     undoable = False
     digest: str
+    copied: int | None = None
+
+
+class Erase(Action):
+    """Erase the campaign. `copied` is the last entry of the copy made."""
+
+    command = "erase"
+    discreet = True
+    undoable = False
+    copied: int | None = None
 
 
 ACTIONS: dict[str, type[Action]] = COMMANDS | {
-    action.command: action for action in (Until, Place, PickPlace, PickVictim, Details, Redo, Ask, Decline, Replace)
+    action.command: action
+    for action in (Until, Place, PickPlace, PickVictim, Details, Redo, Reveal, Ask, Decline, Replace, Erase)
 }

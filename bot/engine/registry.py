@@ -8,6 +8,7 @@ from bot.engine.dice import Dice
 from bot.engine.game import Actor, Game
 from bot.engine.ruleset import RuleSet
 from bot.engine.state import Campaign
+from bot.engine.view import players_view
 
 RULE_SETS: dict[str, RuleSet[Any]] = {"classic": classic, "t20": t20, "cepheus": cepheus, "mongoose": cepheus}
 
@@ -15,5 +16,5 @@ _UNUSED_DICE = Dice(Random(0))
 
 
 def open_game(campaign: Campaign[Any], actor: Actor, dice: Dice = _UNUSED_DICE) -> Game[Any]:
-    """A game that is only looked at needs no dice."""
-    return Game(campaign, RULE_SETS[campaign.scene.rules], actor, dice)
+    """The campaign as this actor knows it: whole for a referee, and otherwise the players' view."""
+    return Game(campaign if actor.referee else players_view(campaign), RULE_SETS[campaign.scene.rules], actor, dice)

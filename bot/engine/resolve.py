@@ -1,17 +1,18 @@
 """The engine's front door: a campaign and an action in, a new campaign and its events out."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from random import Random
 from typing import Any
 
-from bot.engine import actions, presses
+from bot.engine import actions, care, presses, view
 from bot.engine.books import BOOKS, Book
-from bot.engine.commands import berths, checks, roster, time, treatment, wounds
+from bot.engine.commands import berths, checks, roster, secrets, time, treatment, wounds
 from bot.engine.dice import Dice
 from bot.engine.game import Actor, Game
 from bot.engine.options import Action, options, permit
 from bot.engine.refusal import Refusal
-from bot.engine.registry import open_game
+from bot.engine.registry import RULE_SETS
 from bot.engine.state import Campaign
 from bot.engine.text import listing
 
@@ -38,21 +39,79 @@ HANDLERS: dict[type[Action], Callable[[Game[Any], Any], None]] = {
     actions.TimeAdvance: time.advance,
     actions.TimeNext: time.go_to_next,
     presses.Until: time.until,
+    presses.Reveal: secrets.reveal,
     actions.BerthEnter: berths.enter,
     actions.BerthWake: berths.wake,
     actions.BerthReanimate: berths.reanimate,
 }
 
 
-def resolve(campaign: Campaign[Any], action: Action, actor: Actor, dice: Dice) -> Game[Any]:
-    """Play an action on a copy of the campaign, or raise a Refusal."""
-    game = open_game(campaign, actor, dice)
+def resolve(campaign: Campaign[Any], action: Action, actor: Actor, dice: Dice, *, secret: bool = False) -> Game[Any]:
+    """Play an action on a copy of the campaign, or raise a Refusal. Any action can be made in `secret`."""
+    secret = secret or action.in_secret
+    if not (action.blind and _has_secrets(campaign)) or (secret and actor.sees_all):
+        return _play(_game(campaign, actor, dice, secret), action)
+    characters = campaign.characters.values()
+    own = {one.id for one in characters if secret and one.owner and one.owner.id == actor.speaker.id}
+    try:
+        game = _play(_game(view.without_secrets(campaign, own), actor, dice, secret), action)
+    except Refusal as refusal:
+        if not actor.sees_all:
+            raise
+        # What makes sense only to someone who knows a secret, such as curing a secret poison, is done in secret.
+        with suppress(Refusal):
+            return _play(_game(campaign, actor, dice, secret=True), action)
+        raise refusal from None
+    _put_secrets_back(game, campaign)
+    return game
+
+
+def rehearse(campaign: Campaign[Any], action: Action, actor: Actor) -> Refusal | None:
+    """The refusal that a player's request would meet if approved, as far as that player may know it."""
+    if type(action) not in (*HANDLERS, *RULE_SETS[campaign.scene.rules].COMMANDS) and not action.special:
+        return None
+    approver = Actor(actor.member, referee=True, asker=actor.speaker)
+    game = _game(view.players_view(campaign), approver, Dice(Random(0)), secret=False)
+    game.rehearsing = True
+    try:
+        _play(game, action)
+    except Refusal as refusal:
+        return None if game.named_npc else refusal
+    return None
+
+
+def _game(campaign: Campaign[Any], actor: Actor, dice: Dice, secret: bool) -> Game[Any]:
+    game = Game(campaign, RULE_SETS[campaign.scene.rules], actor, dice)
+    game.secret = game.quiet = secret
+    return game
+
+
+def _play(game: Game[Any], action: Action) -> Game[Any]:
     refuse_unused(game.book, action)
-    game.secret = game.quiet = action.in_secret
     handler = HANDLERS.get(type(action)) or game.rules.COMMANDS[type(action)]
     with discreetly(game):
         handler(game, action)
     return game
+
+
+def _has_secrets(campaign: Campaign[Any]) -> bool:
+    return campaign.scene.secret_fight or any(one.has_secrets for one in campaign.characters.values())
+
+
+def _put_secrets_back(game: Game[Any], truth: Campaign[Any]) -> None:
+    """After an action on the players' view. A secret treatment that it displaced is called off, in secret."""
+    game.scene.fight = game.scene.fight or truth.scene.fight
+    touched = [one.id for one in game.peek() if game.touched(one.id)]
+    for one in [one for one in game.peek() if one.id in truth.characters and truth.characters[one.id].has_secrets]:
+        was = truth.characters[one.id]
+        game.swap(view.with_secrets(one, was) if one.id in touched else was)
+        with game.hushed():
+            if was.secret_procedure and one.procedure not in (None, was.procedure):
+                game.tell("cancelled", game.get(one.id), task=was.procedure.goal or was.procedure.task)
+            if was.secret_care and one.care not in (None, was.care):
+                game.tell("care ended", game.get(one.id))
+    for identity in touched:
+        care.follow_up(game, game.get(identity))
 
 
 def refuse_unused(book: Book, action: Action) -> None:

@@ -41,11 +41,12 @@ class Sheet(Stored):
 
 
 class Medic(Stored, frozen=True):
-    """A character, by `id`, or else an unnamed doctor or autodoc of that `level`."""
+    """A character, by `id`, or else an unnamed doctor or autodoc of that `level`. One who is `secret` works unseen."""
 
     id: int | None = None
     level: int = 0
     title: str = ""
+    secret: bool = False
 
 
 class Orders(Stored, frozen=True):
@@ -79,12 +80,16 @@ class Affliction(Stored):
     condition: str
     name: str
     dc: int
-    damage: str
+    damage: str = Field(pattern=r"\S")
     interval: int = Field(gt=0)
     due: Time
     passes: int = 0
     orders: Orders | None = None
     secret: bool = False
+
+    @property
+    def secretly_tended(self) -> bool:
+        return self.orders is not None and self.orders.medic.secret
 
 
 class Character(Stored):
@@ -101,6 +106,8 @@ class Character(Stored):
     sheet: Sheet
     scores: dict[str, int]
     marks: dict[str, Time | None] = Field(default_factory=dict)
+    # Ruling: no rule follows from these until they are revealed, since every modifier is shown.
+    secret_marks: dict[str, Time | None] = Field(default_factory=dict)
     afflictions: list[Affliction] = Field(default_factory=list)
     died: Time | None = None
     frozen: Time | None = None
@@ -130,10 +137,36 @@ class Character(Stored):
         operating = [self.procedure.medic] if self.procedure else []
         return [*operating, self.care.orders.medic] if self.care else operating
 
+    @property
+    def secret_procedure(self) -> Procedure | None:
+        return self.procedure if self.procedure and self.procedure.medic.secret else None
+
+    @property
+    def secret_care(self) -> Care | None:
+        return self.care if self.care and self.care.orders.medic.secret else None
+
+    @property
+    def has_secrets(self) -> bool:
+        if not (self.secret_marks or self.afflictions or self.procedure or self.care):
+            return False
+        afflicted = any(one.secret or one.secretly_tended for one in self.afflictions)
+        return bool(afflicted or self.secret_marks or self.secret_procedure or self.secret_care)
+
     def without_secrets(self) -> Self:
-        """To read and never to change."""
-        told = [affliction for affliction in self.afflictions if not affliction.secret]
-        return self if len(told) == len(self.afflictions) else self.model_copy(update={"afflictions": told})
+        """The character as players know them, to read and never to change."""
+        if not self.has_secrets:
+            return self
+        known = (one for one in self.afflictions if not one.secret)
+        return self.model_copy(
+            update={
+                "afflictions": [
+                    one.model_copy(update={"orders": None}) if one.secretly_tended else one for one in known
+                ],
+                "secret_marks": {},
+                "procedure": None if self.secret_procedure else self.procedure,
+                "care": None if self.secret_care else self.care,
+            }
+        )
 
     def damage(self, score: str) -> int:
         return self.sheet.scores[score] - self.scores[score]
@@ -155,6 +188,11 @@ class Scene(Stored):
     fights: int = 0
     first_blood: bool = True
     stamina_overflow: bool = True
+
+    @property
+    def secret_fight(self) -> bool:
+        """A fight is counted in `fights` only once something public has happened in it."""
+        return self.fight is not None and self.fight > self.fights
 
 
 class Campaign(Generic[C]):

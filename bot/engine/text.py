@@ -15,6 +15,11 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _BREAKS.sub("  ", text))).strip()
 
 
+def is_printable(text: str) -> bool:
+    """Whether text has no control character or lone surrogate, which nothing typed can have."""
+    return not re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", text)
+
+
 def straighten(text: str) -> str:
     """Pasted dashes and curly apostrophes as their keyboard forms."""
     return text.translate(_PUNCTUATION)

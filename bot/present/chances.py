@@ -89,6 +89,8 @@ def _chance(chance: Fraction) -> str:
 
 def _outlook(now: int, route: Route) -> str:
     trials = route.trials
+    if any(trial.abandoned for trial in trials):
+        return bold("too much would happen to forecast")
     soon, usual, late = (route.fit_by(share) for share in (0.1, 0.5, 0.9))
     if soon is None or usual is None or late is None:
         text = bold("never fit" if all(trial.stalled or trial.died for trial in trials) else f"over {span(HORIZON)}")

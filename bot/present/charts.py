@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bot.engine import care, clock, names, sheet
+from bot.engine import care, clock, names, sheet, view
 from bot.engine.calendar import date, short_stamp, span, time_of_day, weekday
 from bot.engine.events import Timer
 from bot.engine.game import Game
@@ -25,7 +25,7 @@ _HEADINGS = {"scores": "Sheet", "skills": "Skills", "feats": "Feats", "gear": "G
 
 
 def chart(game: Game[Any], character: Character) -> Reply:
-    conditions = _conditions(game, character, on_board=False)
+    conditions = game.conditions(character)
     title = f"{_urgency(game, character, conditions)[1]} {escape(character.name)}"
     lines = [bold(condition_words(conditions))] if conditions else []
     if not _open(game, character):
@@ -34,6 +34,8 @@ def chart(game: Game[Any], character: Character) -> Reply:
     column = max(map(len, shown))
     lines += [f"`{name:<{column}} {_bar(character, name, 10)}` {_score(character, name)}" for name in shown]
     lines += _remarks(game, character)
+    if secrets := view.secrets(character):
+        lines.append(f"Secret from the players: {escape(', '.join(secrets))}.")
     lines += due(game, [character], 5)
     lines.append("")
     parts = sheet.parts(game.book, character.sheet)
@@ -47,11 +49,11 @@ def party(game: Game[Any], *, on_board: bool = False) -> Reply:
     everyone = names.visible(game)
     rows = []
     for character in everyone:
-        conditions = _conditions(game, character, on_board=on_board)
+        conditions = game.conditions(character)
         rank, icon = _urgency(game, character, conditions)
         rows.append(((character.npc, rank), _row(game, character, icon, conditions)))
     lines = [row for _, row in sorted(rows, key=lambda ranked: ranked[0])]
-    coming = due(game, everyone, 5, secrets=not on_board, brief=True)
+    coming = due(game, everyone, 5, brief=True)
     heading = [bold(today(game)) + (" · in a fight" if game.scene.fight else ""), ""]
     lines = lines or ["Nobody yet. Add a character with /character add."]
     reply = Reply(f"{'Triage: ' if on_board else ''}{escape(game.scene.name)}", audience=_audience(game))
@@ -112,14 +114,13 @@ def by_urgency(game: Game[Any], characters: Iterable[Character]) -> list[Charact
     """Player characters first."""
 
     def rank(character: Character) -> tuple[bool, tuple[int, float]]:
-        return character.npc, _urgency(game, character, _conditions(game, character, on_board=False))[0]
+        return character.npc, _urgency(game, character, game.conditions(character))[0]
 
     return sorted(characters, key=rank)
 
 
 def _timers(game: Game[Any], character: Character, *, secrets: bool) -> list[Timer]:
-    told = secrets and game.actor.sees_all
-    return [timer for timer in clock.timers(game, character) if not timer.idle and (told or not timer.secret)]
+    return [timer for timer in clock.timers(game, character) if not timer.idle and (secrets or not timer.secret)]
 
 
 def _open(game: Game[Any], character: Character) -> bool:
@@ -128,11 +129,6 @@ def _open(game: Game[Any], character: Character) -> bool:
 
 def _audience(game: Game[Any]) -> Audience:
     return Audience.REFEREES if game.actor.sees_all else Audience.CALLER
-
-
-def _conditions(game: Game[Any], character: Character, *, on_board: bool) -> list[str]:
-    """A secret affliction shows on a player character's chart, and nowhere else that players look."""
-    return game.conditions(character.without_secrets() if on_board or not _open(game, character) else character)
 
 
 def _urgency(game: Game[Any], character: Character, conditions: list[str]) -> tuple[tuple[int, float], str]:
@@ -182,9 +178,8 @@ def _remarks(game: Game[Any], character: Character) -> list[str]:
         return [f"Dead for {span(since, 2)}, not counting time frozen. See /help topic:death."]
     lines = [fill(REMARKS[remark.kind], remark.facts) or "" for remark in game.rules.remarks(game, character)]
     if character.care:
-        medic = game.ref(character.care.orders.medic)
-        lines.append(f"Medic: {'someone' if medic.unseen and not game.actor.sees_all else escape(medic.name)}.")
+        lines.append(f"Medic: {escape(game.ref(character.care.orders.medic).name)}.")
     elif care.at_rest(game, character):
         lines.append("At rest.")
-    tended = [other for other in game.patients(character) if other.known or game.actor.sees_all]
+    tended = game.patients(character)
     return [*lines, f"Tending {escape(', '.join(other.name for other in tended[:10]))}."] if tended else lines

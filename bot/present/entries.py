@@ -8,6 +8,7 @@ from bot.engine.dice import Roll
 from bot.engine.events import Event
 from bot.engine.journal import Entry
 from bot.engine.state import Member
+from bot.engine.summary import SUMMARY
 from bot.present.markup import bold, escape, number, plain
 from bot.present.phrases import fill, first, phrase
 from bot.present.reply import Audience, Reply, Tone, fit
@@ -121,6 +122,8 @@ def _block(told: Told, entry: Entry) -> list[str]:
 
 def _details(told: Told) -> list[str]:
     lines = [*told.rolls, *filter(None, (fill(template, told.facts) for template in phrase(told.kind).more))]
+    if told.tally:
+        lines.append(escape(_counted(_tally(told))))
     if "tally" in told.facts:
         lines.append(escape(told.facts["tally"]))
     if told.changes:
@@ -168,16 +171,29 @@ def _summary(history: list[Told]) -> Told:
         changes |= {name: (changes.get(name, move)[0], move[1]) for name, move in told.changes.items()}
         conditions.update(told.gained)
         conditions.subtract(told.lost)
-        words = phrase(told.kind)
-        tally[words.tally or plain(first(words.say, told.facts))] += 1
-    counts = "; ".join(what if times == 1 else f"{what} ({times:,} times)" for what, times in tally.items())
+        tally += _tally(told)
     return replace(
         history[0],
         kind="changed",
         at=None,
         rolls=[],
-        facts={"who": history[0].facts["who"], "tally": counts[:1].upper() + counts[1:]},
+        facts={"who": history[0].facts["who"], "tally": _counted(tally)},
+        tally={},
         changes={name: move for name, move in changes.items() if move[0] != move[1]},
         gained=tuple(word for word, net in conditions.items() if net > 0),
         lost=tuple(word for word, net in conditions.items() if net < 0),
     )
+
+
+def _tally(told: Told) -> Counter[str]:
+    """What an event counts as in a summary."""
+    found: Counter[str] = Counter()
+    for kind, times in (told.tally if told.kind == SUMMARY else {told.kind: 1}).items():
+        words = phrase(kind)
+        found[words.tally or plain(first(words.say, told.facts))] += times
+    return found
+
+
+def _counted(tally: Counter[str]) -> str:
+    counts = "; ".join(what if times == 1 else f"{what} ({times:,} times)" for what, times in tally.items())
+    return counts[:1].upper() + counts[1:]

@@ -4,12 +4,14 @@ import re
 
 from bot.engine.text import clean
 
-_SPECIAL = re.compile(r"[\\*_~`|<>\[\]@#]|:(?=//)|^-(?= )")
+# After the plain marks: a link, either end of an emoji's :name:, and a list's bullet or number.
+_SPECIAL = re.compile(r"[\\*_~`|<>\[\]@#]|:(?=//)|(?<!\w):(?=[\w+-])|:(?=[\w+-]*[^\W\d][\w+-]*:)|^[-+](?= |$)")
+_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 _MARKUP = re.compile(r"\\(.)|\*\*|`")
 
 
 def escape(text: object) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", clean(str(text)))
+    return _NUMBERED.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", clean(str(text))))
 
 
 def bold(marked: str) -> str:

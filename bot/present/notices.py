@@ -30,3 +30,26 @@ def log_blocked(channel: str, reason: str) -> Reply:
         "Mend that or pick another channel, then give /campaign settings log. The waiting lines follow at once.",
     ]
     return Reply("The log is held up", lines, tone="bad")
+
+
+def board_blocked(channel: str, reason: str) -> Reply:
+    lines = [
+        f"I can't post or edit the triage board in {escape(channel)}: {reason}. Play can go on, and /status works.",
+        "Mend that, then give /board there or in another channel.",
+    ]
+    return Reply("The board is out of date", lines, tone="bad")
+
+
+def no_bot_user(invite: str) -> Reply:
+    lines = [
+        "Only my commands were added to this server, so I can't post the log or the board. Nothing is lost.",
+        f"Have someone with Manage Server open this link, then give /campaign settings log: {invite}",
+    ]
+    return Reply("I am not a member of this server", lines, tone="bad")
+
+
+def without_files(reply: Reply) -> Reply:
+    note = "Discord would not take the file. Check that I may attach files here, and try again."
+    if any(file.keep for file in reply.files):
+        return refused(note)
+    return replace(reply, lines=[note, "", *reply.lines], files=[], picture=None)

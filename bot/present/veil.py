@@ -1,10 +1,11 @@
-"""Who sees what. Every event passes through `tell` on its way to a reader."""
+"""The players' view of an event. Every event passes through `tell` on its way to a reader."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.engine.calendar import short_stamp
 from bot.engine.dice import Roll
 from bot.engine.events import Event
+from bot.engine.summary import SUMMARY
 from bot.present import rolls
 from bot.present.phrases import phrase
 
@@ -14,6 +15,7 @@ _HARMLESS = ("name", "task", "test", "fate", "goal")
 _OF_THE_MEDIC = ("working", "doses", "steps")
 # Checks by a medic that hold the patient's own figures.
 _OF_THE_SLEEPER = ("thawed", "died thawing")
+# Format 1 stored these among a secret event's conditions, with nothing to mark them as secret.
 _AFFLICTED = ("poisoned", "diseased")
 
 
@@ -29,21 +31,26 @@ class Told:
     changes: dict[str, tuple[int, int]] = field(default_factory=dict)
     gained: tuple[str, ...] = ()
     lost: tuple[str, ...] = ()
+    tally: dict[str, int] = field(default_factory=dict)
 
 
 def withheld(event: Event) -> bool:
     """Whether a referee learns more from this event than a player does."""
-    return event.secret or any(ref and ref.npc for ref in (event.who, event.by))
+    secret = event.secret or bool(event.secretly_gained or event.secretly_lost)
+    return secret or any(ref and ref.npc for ref in (event.who, event.by))
 
 
 def tell(event: Event, *, referee: bool) -> Told | None:
-    if referee or not withheld(event):
-        return _told(event, event.kind, dict(event.facts), [rolls.working(roll) for roll in event.rolls])
-    assert event.who
-    if event.who.unseen:
+    if not referee and event.traceless:
         return None
-    if event.secret:
-        return _changed(event) if event.changes and not event.who.npc else None
+    if event.secret and not referee:
+        told = _changed(event)
+        return told if told.changes or told.gained or told.lost else None
+    if referee or not any(ref and ref.npc for ref in (event.who, event.by)):
+        told = _told(event, event.kind, dict(event.facts), [rolls.working(roll) for roll in event.rolls])
+        gained, lost = (*told.gained, *event.secretly_gained), (*told.lost, *event.secretly_lost)
+        return replace(told, gained=gained, lost=lost) if referee else told
+    assert event.who
     if not event.who.npc:
         facts: dict[str, object] = {name: fact for name, fact in event.facts.items() if name not in _OF_THE_MEDIC}
         shown = [rolls.working(roll) if roll.success is None else rolls.outcome(roll) for roll in event.rolls]
@@ -82,4 +89,5 @@ def _told(event: Event, kind: str, facts: dict[str, object], shown: list[str], *
         facts["now"] = short_stamp(event.at)
     at = event.at if event.timed and figures else None
     who = event.who.id if event.who else None
-    return Told(kind, who, facts, at, shown, event.changes if figures else {}, event.gained, event.lost)
+    tally = event.tally if kind == SUMMARY and figures else {}
+    return Told(kind, who, facts, at, shown, event.changes if figures else {}, event.gained, event.lost, tally)

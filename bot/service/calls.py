@@ -1,5 +1,6 @@
 """What a front end hands the service, and what it gets back."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.engine.dice import Roll
@@ -17,6 +18,10 @@ class Caller:
     `cause` is unique to the call, so that a repeated delivery does nothing. With a `receipt`, the front
     end can find out after a crash whether it answered. The service keeps `private` at its best guess of
     who will see the answer, for a front end that has to commit to that early.
+
+    `waiting` says whether the caller is still there to be answered: if not, nothing is changed. `hand_over`
+    delivers a private reply ahead of the answer, and says whether it arrived. Without it, the answer carries
+    that reply's files.
     """
 
     server: str | None
@@ -26,6 +31,8 @@ class Caller:
     manager: bool = False
     receipt: str | None = None
     private: bool = True
+    waiting: Callable[[], Awaitable[bool]] | None = None
+    hand_over: Callable[[Reply], Awaitable[bool]] | None = None
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,7 @@ class Answer:
     """`referee` is whether the caller is one. `aside` is what they are told privately beside a public reply.
 
     After a change, `entry` is its record and `seat` the campaign's. If the reply is `itself_the_log`, it
-    stands in the log channel as that entry's line. A `stray_board` no longer has a campaign.
+    stands in the log channel as that entry's line. `erased` is a campaign that is gone, and `stray_board` its board.
     """
 
     reply: Reply
@@ -57,3 +64,4 @@ class Answer:
     seat: Seat | None = None
     itself_the_log: bool = False
     stray_board: Posting | None = None
+    erased: Seat | None = None

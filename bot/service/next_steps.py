@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bot.engine import actions, care, clock, limits, names, presses
+from bot.engine import actions, care, clock, limits, names, presses, view
 from bot.engine.commands.treatment import SURGERY
 from bot.engine.dice import Roll
 from bot.engine.events import Event
@@ -18,7 +18,8 @@ from bot.service.offers import Offer, Premise, Rewind, digest
 
 _MOST_PATIENTS = 3
 _MOST_PLACINGS = 4
-_HURTS = (actions.Injure, presses.Place, actions.Afflict, actions.Condition, actions.CharacterAdjust)
+_MOST_REVEALS = 4
+_HURTS = (actions.Injure, presses.Place, actions.Afflict, actions.Condition, actions.CharacterAdjust, presses.Reveal)
 _MOVES_ON = (
     *(actions.Treatment, actions.Discharge, actions.BerthEnter, actions.BerthWake, actions.BerthReanimate),
     *(actions.Rest, actions.CombatRound, actions.CombatEnd, actions.TimeAdvance, actions.TimeNext),
@@ -38,7 +39,7 @@ def concerned(game: Game[Any], action: Action, entry: Entry) -> list[Character]:
 def after(game: Game[Any], action: Action, entry: Entry, cast: list[Character]) -> list[Offer]:
     """What follows an entry, bar placing a wound and taking the entry back."""
     if isinstance(action, actions.RollDice):
-        return _as_damage(game, entry, entry.events[0].rolls[0])
+        return _as_damage(entry, entry.events[0].rolls[0])
     if not isinstance(action, (*_HURTS, *_MOVES_ON)):
         return []
     offers = [offer for event in entry.events for offer in _clock(game, entry, event)]
@@ -89,21 +90,36 @@ def placings(game: Game[Any], action: Action, entry: Entry, rewind: Rewind | Non
     ]
 
 
+def reveals(characters: Iterable[Character]) -> list[Offer]:
+    """A button for each secret of these characters. There are none in the players' view."""
+    found = [(character, name) for character in characters for name in view.secrets(character)]
+    return [
+        Offer.to(
+            f"Reveal {shorten(name, 30)}: {_short(character)}", presses.Reveal(who=names.by_id(character.id), name=name)
+        )
+        for character, name in found[:_MOST_REVEALS]
+    ]
+
+
 def undo(entry: Entry) -> Offer:
     return Offer.to("Undo", actions.Undo(), premise=Premise(top=entry.number))
 
 
-def _as_damage(game: Game[Any], entry: Entry, roll: Roll) -> list[Offer]:
+def _as_damage(entry: Entry, roll: Roll) -> list[Offer]:
     is_damage = roll.target is None and roll.total > 0 and all(one.sign > 0 and not one.tens for one in roll.throws)
-    if not is_damage or len(roll.hit.written) > limits.TEXT or next(game.peek(), None) is None:
+    if not is_damage or len(roll.hit.written) > limits.TEXT:
         return []
     return [Offer.to("Apply as damage", presses.PickVictim(entry=entry.number), once=f"damage.{entry.number}")]
 
 
 def _clock(game: Game[Any], entry: Entry, event: Event) -> list[Offer]:
     now, facts = game.scene.now, event.facts
+    if "left" in facts and entry.command == actions.CombatRound.command:
+        rounds = actions.CombatRound(count=max(1, int(facts["left"]) // game.book.round))
+        return [Offer.to("Go on", rounds, style="main", premise=Premise(now=now))]
     if "left" in facts:
-        rest = presses.Until(time=now + int(facts["left"]), resting=tuple(sorted(game.resting)))
+        forced = bool(entry.options.get("force"))
+        rest = presses.Until(time=now + int(facts["left"]), resting=tuple(sorted(game.resting)), force=forced)
         return [Offer.to("Go on", rest, style="main", premise=Premise(not_before=now))]
     if event.kind == "unrested":
         instead = actions.Rest(duration=f"{facts['length']}s", force=bool(entry.options.get("force")))
@@ -125,7 +141,7 @@ def _wait(game: Game[Any], characters: Iterable[Character], kinds: tuple[str, ..
         (timer, character)
         for character in characters
         for timer in clock.timers(game, character)
-        if timer.awaited in kinds and not timer.secret
+        if timer.awaited in kinds
     ]
     if not awaited:
         return []
@@ -155,8 +171,7 @@ def _berths(game: Game[Any], characters: list[Character]) -> list[Offer]:
 
 def _treatments(game: Game[Any], characters: list[Character]) -> list[Offer]:
     free = (other for other in characters if other.frozen is None and not care.in_procedure(game, other))
-    known = (other if game.actor.sees_all else other.without_secrets() for other in free)
-    needs = {other.id: tasks for other in known if (tasks := game.rules.remedies(game, other))}
+    needs = {other.id: tasks for other in free if (tasks := game.rules.remedies(game, other))}
     patients = charts.by_urgency(game, [other for other in characters if other.id in needs])[:_MOST_PATIENTS]
     under_fire = game.scene.fight is not None and "treat:pressure" in game.book.takes
     premise = Premise(fights=game.scene.fights)
@@ -168,9 +183,13 @@ def _treatments(game: Game[Any], characters: list[Character]) -> list[Offer]:
             if task == SURGERY:
                 offers.append(Offer.to(f"{called}: {game.book.surgery}", actions.Surgery(who=who), premise=premise))
                 continue
-            offers.append(Offer.to(f"{called}: {task}", actions.Treat(who=who, task=task), premise=premise))
+            # With no task, a treatment that could kill is refused with its odds before it is rolled.
+            named: dict[str, Any] = (
+                {} if "stable" in game.conditions(patient) and task == "stabilize" else {"task": task}
+            )
+            offers.append(Offer.to(f"{called}: {task}", actions.Treat(who=who, **named), premise=premise))
             if under_fire:
-                hurried = actions.Treat(who=who, task=task, pressure="under-fire")
+                hurried = actions.Treat(who=who, pressure="under-fire", **named)
                 offers.append(Offer.to(f"{called}: {task} under fire", hurried, premise=premise))
     return offers
 

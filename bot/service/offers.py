@@ -71,6 +71,7 @@ class Offer(Stored, frozen=True):
     """Of the offers that share a `once`, only the first one pressed acts.
 
     With an `asker`, pressing it approves that player's request. A `typed` one repeats a typed command.
+    A `secret` one acts in secret.
     """
 
     label: str
@@ -83,6 +84,7 @@ class Offer(Stored, frozen=True):
     rewind: Rewind | None = None
     asker: Member | None = None
     typed: bool = False
+    secret: bool = False
 
     @classmethod
     def to(cls, label: str, action: Action, **more: Any) -> Self:
@@ -97,7 +99,9 @@ _OFFERS = TypeAdapter(list[Offer])
 
 
 def digest(character: Character) -> str:
-    return blake2b(character.model_dump_json(exclude_defaults=True).encode(), digest_size=8).hexdigest()
+    """It ignores secrets, since players press the buttons that hold it."""
+    known = character.without_secrets().model_dump_json(exclude_defaults=True)
+    return blake2b(known.encode(), digest_size=8).hexdigest()
 
 
 def written(offers: list[Offer]) -> str:

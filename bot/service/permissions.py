@@ -3,12 +3,16 @@
 from bot.engine import names
 from bot.engine.actions import CampaignDelete, CampaignImport, CampaignReferee, Rest
 from bot.engine.options import Action, options
-from bot.engine.presses import ACTIONS
+from bot.engine.presses import ACTIONS, Erase
 from bot.engine.refusal import NeedsReferee, Refusal
 from bot.engine.text import fold
 from bot.service.calls import Caller
 from bot.service.offers import Offer
 from bot.service.turn import Turn
+
+
+class Spent(Refusal):
+    """A button that has acted already."""
 
 
 async def admit(turn: Turn, action: Action) -> str:
@@ -44,7 +48,7 @@ def _require_open_to_players(turn: Turn, action: Action) -> None:
     # A player's /rest is only an order, but a button to rest is meant to move the clock.
     if offer and not offer.typed and (offer.asker or isinstance(action, Rest) or referees_part(action)):
         raise Refusal("That button is for a referee.")
-    if isinstance(action, CampaignReferee | CampaignDelete):
+    if isinstance(action, CampaignReferee | CampaignDelete | Erase):
         if not turn.caller.manager:
             raise NeedsReferee(f"/{action.command} is for a referee, or a member with Manage Server.")
     elif what := referees_part(action):
@@ -52,11 +56,18 @@ def _require_open_to_players(turn: Turn, action: Action) -> None:
 
 
 async def _unspent(turn: Turn, offer: Offer) -> str:
-    """A button acts once, unless what it did has just been taken back."""
-    cause = f"button.{offer.once}"
+    """A button acts once, unless what it did has been taken back."""
+    cause, latest = f"button.{offer.once}", None
     while earlier := await turn.store.caused_by(turn.seat.id, cause):
-        cause = f"button.{offer.once}.{earlier.number}"
-        taken_back = ACTIONS[earlier.command].undoable and earlier.number > (turn.seat.top or 0)
-        if not taken_back and not await turn.store.caused_by(turn.seat.id, cause):
-            raise Refusal(f"{earlier.member.name} has seen to that already: it is entry {earlier.number}.")
+        cause, latest = f"button.{offer.once}.{earlier.number}", earlier
+    if latest and not (ACTIONS[latest.command].undoable and await _taken_back(turn, latest.number)):
+        raise Spent(f"{latest.member.name} has seen to that already: it is entry {latest.number}.")
     return cause
+
+
+async def _taken_back(turn: Turn, number: int) -> bool:
+    """Follow an entry through each undo and redo of it."""
+    undone = False
+    while reversal := await turn.store.reversal(turn.seat.id, number):
+        number, undone = reversal, not undone
+    return undone

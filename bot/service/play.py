@@ -1,10 +1,12 @@
 """Changes to the game: an action through the engine, and taking one back."""
 
 import asyncio
+import re
+from functools import partial
 from typing import Any
 
 from bot import sheets
-from bot.engine import image, names
+from bot.engine import image, names, view
 from bot.engine.actions import CampaignSettings, CharacterImport, Undo
 from bot.engine.books import BOOKS
 from bot.engine.commands.roster import Recruits
@@ -21,16 +23,16 @@ from bot.present import entries
 from bot.present.markup import plain
 from bot.service.campaigns import usable_log
 from bot.service.offers import Offer, Premise, Rewind
+from bot.service.post import LONG_ENTRY
 from bot.service.turn import Change, Turn
 
 
 async def play(turn: Turn, action: Action) -> Change:
     rewind = turn.offer and turn.offer.rewind
     campaign = await rewound(turn, rewind) if rewind else turn.campaign
-    if action.slow or names.may_be_many(vars(action).get("who") or ""):
-        game = await asyncio.to_thread(resolve, campaign, action, turn.actor, turn.dice)
-    else:
-        game = resolve(campaign, action, turn.actor, turn.dice)
+    playing = partial(resolve, campaign, action, turn.actor, turn.dice, secret=bool(turn.offer and turn.offer.secret))
+    long = action.slow or names.may_be_many(vars(action).get("who") or "") or _many_dice(action)
+    game = await asyncio.to_thread(playing) if long else playing()
     if rewind:
         game.tell("replaced", entry=rewind.entry)
     return Change(turn.seat, game.campaign, game.events, game.secret, game.quiet, resting=game.resting)
@@ -50,7 +52,7 @@ async def import_characters(turn: Turn, action: CharacterImport) -> Change:
     if action.file:
         recruits = await asyncio.to_thread(sheets.read_file, book, action.file)
     else:
-        recruits = sheets.read_text(book, action.text or "")
+        recruits = await asyncio.to_thread(sheets.read_text, book, action.text or "")
     return await play(turn, Recruits(recruits=tuple(recruits), player=action.player, npc=action.npc))
 
 
@@ -58,8 +60,13 @@ async def undo(turn: Turn, _: Undo) -> Change:
     if turn.seat.top is None:
         raise Refusal("There is nothing to take back. /history shows what has happened.")
     step = await turn.store.entry(turn.seat.id, turn.seat.top)
-    what = plain(entries.title(step, referee=not step.public))
-    change = _put_back(turn, step, "undone", entry=step.number, what=what)
+
+    def take_back() -> Change:
+        what = plain(entries.title(step, referee=not step.public))
+        return _put_back(turn, step, "undone", entry=step.number, what=what)
+
+    long = len(step.events) + len((step.image or Image()).characters) > LONG_ENTRY
+    change = await asyncio.to_thread(take_back) if long else take_back()
     change.seat = turn.seat.model_copy(update={"top": step.previous})
     if "log" in step.options:
         change.events.append(turn.event("log kept"))
@@ -69,7 +76,7 @@ async def undo(turn: Turn, _: Undo) -> Change:
 
 async def redo(turn: Turn, action: Redo) -> Change:
     undone = await turn.store.entry(turn.seat.id, action.entry)
-    change = _put_back(turn, undone, "redone", what=undone.events[0].facts["what"])
+    change = await asyncio.to_thread(_put_back, turn, undone, "redone", what=undone.events[0].facts["what"])
     if undone.previous and (await turn.store.entry(turn.seat.id, undone.previous)).command == Undo.command:
         change.offers = [_redo(turn, undone.previous)]
     return change
@@ -77,9 +84,19 @@ async def redo(turn: Turn, action: Redo) -> Change:
 
 async def rewound(turn: Turn, rewind: Rewind) -> Campaign[Any]:
     before = (await turn.store.entry(turn.seat.id, rewind.entry)).image or Image()
-    if rewind.only is not None:
-        before = Image(characters={rewind.only: before.characters[rewind.only]})
-    return _restored(turn, before)
+    if rewind.only is None:
+        return _restored(turn, before)
+    campaign = _restored(turn, Image(characters={rewind.only: before.characters[rewind.only]}))
+    # Secrets that came since are no part of the wound.
+    was = campaign.characters[rewind.only].without_secrets()
+    campaign.characters[rewind.only] = view.with_secrets(was, turn.campaign.characters[rewind.only])
+    return campaign
+
+
+def _many_dice(action: Action) -> bool:
+    """Whether a wound has so many dice that finding their kindest places takes a while."""
+    damage = str(vars(action).get("hit", vars(action)).get("damage", ""))
+    return len(damage) > 15 or re.search(r"\d\d ?[dD]", damage) is not None
 
 
 def _put_back(turn: Turn, source: Entry, kind: str, **facts: Fact) -> Change:

@@ -16,7 +16,7 @@ from bot.store.store import Store
 
 _BATCH = 20
 # Past this many events, wording an entry would hold up other servers.
-LONG_ENTRY = 200
+LONG_ENTRY = 100
 _ONLOOKER = Actor(Member(id="", name=""), referee=False)
 
 
@@ -63,13 +63,18 @@ class Post:
         seat, posting = record.seat, await self._store.posting(record.seat.id)
         if not (posting or seat.board or any(other.known for other in record.campaign.characters.values())):
             return None
-        return BoardCard(seat, seat.board or seat.log, _board(record), posting)
+        long = len(record.campaign.characters) > LONG_ENTRY
+        reply = await asyncio.to_thread(_board, record) if long else _board(record)
+        return BoardCard(seat, seat.board or seat.log, reply, posting)
 
     async def mark_sent(self, lines: list[tuple[int, int]]) -> None:
         await self._store.mark_sent(lines)
 
     async def mark_posted(self, seat: Seat, channel: str, message: str) -> None:
         await self._store.save_posting(seat.id, Posting(channel, message, seat.news))
+
+    async def tidy(self) -> None:
+        await self._store.tidy()
 
     async def waiting_logs(self) -> list[str]:
         return await self._store.servers_with_unsent()

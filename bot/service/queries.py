@@ -8,7 +8,6 @@ from bot.engine.books import Book
 from bot.engine.commands import treatment, wounds
 from bot.engine.dice import Check
 from bot.engine.game import Game
-from bot.engine.journal import Entry
 from bot.engine.notation import parse_throw
 from bot.engine.odds import odds
 from bot.engine.refusal import Refusal
@@ -21,7 +20,9 @@ from bot.present.markup import escape, plain
 from bot.present.reply import Attachment, Audience, Reply
 from bot.service import exports, next_steps, offers, play
 from bot.service.offers import Offer, Rewind
+from bot.service.post import LONG_ENTRY
 from bot.service.turn import Shown, Turn
+from bot.store.documents import read_entry
 
 _HISTORY_PAGE = 10
 _VICTIMS_PAGE = 25
@@ -30,7 +31,8 @@ _VICTIMS_PAGE = 25
 async def status(turn: Turn, action: actions.Status) -> Shown:
     game = turn.game()
     if action.who is None:
-        return Shown(charts.party(game), _steps(game, [other for other in game.peek() if not other.npc]))
+        long = len(game.campaign.characters) > LONG_ENTRY
+        return await asyncio.to_thread(_party, game) if long else _party(game)
     character = names.find(game, action.who, show=False)
     return Shown(charts.chart(game, character).attach_overflow("chart.txt"), _steps(game, [character]))
 
@@ -38,7 +40,10 @@ async def status(turn: Turn, action: actions.Status) -> Shown:
 async def time_show(turn: Turn, _: actions.TimeShow) -> Shown:
     game = turn.game()
     steps = _steps(game, [other for other in game.peek() if not other.npc])
-    return Shown(charts.time_card(game), [offer for offer in steps if not isinstance(offer.action, actions.Treatment)])
+    return Shown(
+        charts.time_card(game),
+        [offer for offer in steps if not isinstance(offer.action, actions.Treatment | presses.Reveal)],
+    )
 
 
 async def settings(turn: Turn, _: actions.CampaignSettings) -> Shown:
@@ -46,15 +51,15 @@ async def settings(turn: Turn, _: actions.CampaignSettings) -> Shown:
 
 
 async def export(turn: Turn, action: actions.CampaignExport) -> Shown:
-    file = await (exports.as_json if action.format == "json" else exports.as_markdown)(turn)
+    copy = await exports.copy(turn, action.format)
     use = (
         "/campaign import loads it on any server, or at the local table."
         if action.format == "json"
         else "It is for reading."
     )
-    lines = [use, "It holds NPCs' numbers and secrets, so keep it from the players."]
+    lines = [use, "It holds NPCs' numbers and secrets, so keep it from the players.", *copy.caveats]
     return Shown(
-        Reply(f"{escape(turn.campaign.scene.name)} is exported", lines, audience=Audience.REFEREES, files=[file])
+        Reply(f"{escape(turn.campaign.scene.name)} is exported", lines, audience=Audience.REFEREES, files=[copy.file])
     )
 
 
@@ -98,7 +103,7 @@ async def history(turn: Turn, action: actions.History) -> Shown:
         about=subject.id if subject else None,
         member=None if referee else turn.actor.member.id,
     )
-    page = await asyncio.to_thread(lambda: [Entry.model_validate_json(entry) for entry in found[:_HISTORY_PAGE]])
+    page = await asyncio.to_thread(lambda: [read_entry(entry) for entry in found[:_HISTORY_PAGE]])
     titles = await asyncio.to_thread(lambda: [entries.title(entry, referee=referee) for entry in page])
     reply = records.history_card(page, titles, subject.name if subject else None)
     reply.buttons = [
@@ -160,6 +165,10 @@ async def pick_place(turn: Turn, action: presses.PickPlace) -> Shown:
     return Shown(Reply(f"Where does {escape(victim.name)} take it?", lines, prompt="Pick what is left"), picks)
 
 
+def _party(game: Game[Any]) -> Shown:
+    return Shown(charts.party(game), _steps(game, [other for other in game.peek() if not other.npc]))
+
+
 def _require_open(game: Game[Any], patient: Character, what: str) -> None:
     if patient.npc and not game.actor.sees_all:
         raise Refusal(f"{what} would give away {patient.name}'s figures, which only a referee sees. Ask them.")
@@ -172,7 +181,7 @@ def _leaves(way: Placement) -> str:
 def _steps(game: Game[Any], patients: list[Character]) -> list[Offer]:
     """A private reply offers only what its reader may press."""
     if game.actor.referee:
-        return next_steps.for_patients(game, patients)
+        return [*next_steps.for_patients(game, patients), *next_steps.reveals(patients)]
     steps = next_steps.for_patients(game, [other for other in patients if not other.npc], waiting=False)
     return [offer for offer in steps if not offer.action.referee_only]
 

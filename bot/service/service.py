@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -26,8 +27,8 @@ from bot.service.post import LONG_ENTRY
 from bot.service.turn import Change, Shown, Turn
 from bot.service.write_up import write_up
 from bot.store.database import Conflict, Unsaved
-from bot.store.records import Delivery, Record
-from bot.store.store import Store
+from bot.store.records import Delivery, Record, Unreadable
+from bot.store.store import Store, entry_row
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +48,7 @@ _QUERIES: dict[type[Action], Callable[[Turn, Any], Awaitable[Shown]]] = {
     actions.CampaignSettings: queries.settings,
     actions.CampaignExport: queries.export,
     actions.CampaignImport: campaigns.offer_to_replace,
+    actions.CampaignDelete: campaigns.prepare_to_erase,
     actions.Status: queries.status,
     actions.TimeShow: queries.time_show,
     actions.OddsTreat: queries.odds_of_treatment,
@@ -56,6 +58,8 @@ _QUERIES: dict[type[Action], Callable[[Turn, Any], Awaitable[Shown]]] = {
     presses.PickVictim: queries.pick_victim,
     presses.PickPlace: queries.pick_place,
 }
+# What can be done to a campaign that won't load.
+_RESCUES = (actions.CampaignExport, actions.CampaignImport, actions.CampaignDelete, presses.Replace, presses.Erase)
 _GONE = "That button is from a campaign that is no longer here, or is over a year old. Type the command instead."
 
 
@@ -90,7 +94,7 @@ class Service:
     async def snapshot(self, caller: Caller) -> dict[str, Any]:
         """The time, and the referee's view of present values."""
         record = await self._record(caller.server)
-        if record is None:
+        if record is None or record.damaged:
             return {"time": None, "party": {}}
         game = open_game(record.campaign, Actor(caller.member, referee=True))
         party = {one.name: game.rules.readout(one) | {"conditions": game.conditions(one)} for one in game.peek()}
@@ -126,15 +130,25 @@ class Service:
         self, caller: Caller, action: Action, offer: Offer | None = None, of: Record | None = None
     ) -> Answer:
         """A server's changes go one at a time. So do its slow queries, in a queue of their own."""
-        caller.private, queue = not action.surely_public, caller.server or f"member {caller.member.id}"
-        if action.only_looks:
-            async with self._lock(queue, "looking") if action.slow else nullcontext():
-                return await self._act(caller, await self._record(caller.server), action, offer, looks=True)
+        caller.private = not action.surely_public or bool(offer and offer.secret)
+        queue = caller.server or f"member {caller.member.id}"
+        # Play goes on while a copy is made and delivered.
+        copies = isinstance(action, actions.CampaignImport | actions.CampaignDelete)
+        if action.only_looks or copies:
+            async with self._lock(queue, "looking") if action.slow or copies else nullcontext():
+                record = await self._record(caller.server)
+                if record or not copies:
+                    return await self._act(caller, record, action, offer, looks=True)
+        opens_a_form = isinstance(action, actions.CharacterImport) and not (action.file or action.text)
+        if not opens_a_form:
+            await _require_waiting(caller)
         async with self._lock(queue, "changing"):
-            record = await self._store.load(caller.server, keep=True) if caller.server else None
+            record = await self._load(caller.server, keep=True) if caller.server else None
             if of and (record is None or record.seat.id != of.seat.id):
                 raise Refusal(_GONE)
-            return await self._act(caller, record, action, offer, looks=isinstance(action, actions.CampaignImport))
+            if not opens_a_form:
+                await _require_waiting(caller)
+            return await self._act(caller, record, action, offer, looks=copies)
 
     async def _act(
         self, caller: Caller, record: Record | None, action: Action, offer: Offer | None, *, looks: bool
@@ -143,9 +157,15 @@ class Service:
             return Answer(manual.help_card(BOOKS[record.campaign.scene.rules] if record else None, action.topic))
         if isinstance(action, actions.OddsRoll):
             return Answer(await queries.odds_of_roll(action))
-        if record is None:
+        if record is None or (record.damaged and action.anywhere):
             return await self._without_campaign(caller, action)
-        actor = Actor(caller.member, record.seat.is_referee(caller.member), offer.asker if offer else None)
+        if record.damaged and not isinstance(action, _RESCUES):
+            raise Unreadable(record)
+        # If even the referees are lost, Manage Server stands in for them.
+        referee = record.seat.is_referee(caller.member) or (
+            record.damaged and not record.seat.log.id and caller.manager
+        )
+        actor = Actor(caller.member, referee, offer.asker if offer else None)
         turn = Turn(caller, actor, record, self._store, self._dice, offer)
         try:
             cause = await permissions.admit(turn, action)
@@ -157,13 +177,28 @@ class Service:
         except Unsaved:
             raise
         except Refusal as refusal:
-            answer = await self._show(
-                turn, Shown(notices.refused(str(refusal)), requests.ways_on(turn, action, refusal))
-            )
-            answer.ok = False
+            answer = await self._refuse(turn, action, refusal)
         answer.referee = actor.referee
         if not actor.referee and (answer.aside or answer.reply.audience is Audience.REFEREES):
             raise RuntimeError(f"/{action.command} had a referee's reply for a player")
+        return answer
+
+    async def _refuse(self, turn: Turn, action: Action, refusal: Refusal) -> Answer:
+        refusal = await requests.checked(turn, action, refusal)
+        ways = requests.ways_on(turn, action, refusal)
+        if ways and isinstance(action, actions.Undo):
+            refusal, ways = await requests.to_undo(turn, refusal)
+        answer = await self._show(turn, Shown(notices.refused(str(refusal)), ways))
+        if turn.offer and turn.actor.asker and turn.actor.referee and not isinstance(refusal, permissions.Spent):
+            # The asker is told once, in public. The referee's refusal goes beside that.
+            cause = f"failed.{turn.offer.once}"
+            if not await self._store.caused_by(turn.seat.id, cause):
+                told = presses.Decline(asker=turn.actor.asker.name, request=action.command)
+                change, reply = await requests.failure(turn, action), answer.reply
+                actor = Actor(turn.actor.member, referee=True)
+                answer = await self._commit(turn.caller, actor, turn.record, told, change, cause, None)
+                answer.aside = reply
+        answer.ok = False
         return answer
 
     async def _without_campaign(self, caller: Caller, action: Action) -> Answer:
@@ -190,14 +225,14 @@ class Service:
             raise Refusal(f"This server has a campaign, {scene.name}. To begin again, /campaign delete it first.")
         if isinstance(action, actions.CharacterImport) and not (action.file or action.text):
             return pastes.ask_for(BOOKS[scene.rules], action)
-        ends = isinstance(action, actions.CampaignDelete | presses.Replace)
+        ends = isinstance(action, presses.Erase | presses.Replace)
         board = await self._store.posting(turn.seat.id) if ends else None
-        if isinstance(action, actions.CampaignDelete):
+        if isinstance(action, presses.Erase):
             answer = Answer(await campaigns.erase(turn, action))
         else:
             change = await _CHANGES.get(type(action), play.play)(turn, action)
             answer = await self._commit(turn.caller, turn.actor, turn.record, action, change, cause, turn.offer)
-        answer.stray_board = board
+        answer.stray_board, answer.erased = board, turn.seat if ends else None
         return answer
 
     async def _commit(
@@ -210,7 +245,12 @@ class Service:
         cause: str,
         offer: Offer | None,
     ) -> Answer:
-        if len(change.events) > LONG_ENTRY:
+        if found := change.imported:
+            rows = (entry_row(change.seat.id, entry, text=text) for entry, text in found.entries())
+            async with self._store.importing(change.seat.id, rows):
+                change = replace(change, seat=change.seat.model_copy(update={"last": found.last}), imported=None)
+                return await self._commit(caller, actor, old, action, change, cause, offer)
+        if len(change.events) > LONG_ENTRY or (action.slow and len(change.campaign.characters) > LONG_ENTRY):
             written = await asyncio.to_thread(write_up, caller, actor, old, action, change, offer)
         else:
             written = write_up(caller, actor, old, action, change, offer)
@@ -232,6 +272,10 @@ class Service:
     async def _show(self, turn: Turn, shown: Shown) -> Answer:
         """On a full disk, /status still answers: only its buttons are left off."""
         turn.caller.private = True
+        if shown.then:
+            answer = await self._run(turn.caller, shown.then, of=turn.record)
+            answer.reply.files += shown.reply.files
+            return answer
         if shown.offers:
             with nullcontext() if shown.upload else suppress(Unsaved):
                 body = offers.written(shown.offers)
@@ -247,9 +291,21 @@ class Service:
         lock = self._lock(server, "changing")
         if lock.locked():
             # A change may take seconds, and a look need not wait for it.
-            return await self._store.load(server)
+            return await self._load(server, keep=False)
         async with lock:
-            return await self._store.load(server, keep=True)
+            return await self._load(server, keep=True)
+
+    async def _load(self, server: str, *, keep: bool) -> Record | None:
+        try:
+            return await self._store.load(server, keep=keep)
+        except Unreadable as error:
+            return error.salvage
 
     def _lock(self, queue: str, purpose: str) -> asyncio.Lock:
         return self._locks.setdefault((queue, purpose), asyncio.Lock())
+
+
+async def _require_waiting(caller: Caller) -> None:
+    """Someone who has been told that their command failed will type it again."""
+    if caller.waiting and not await caller.waiting():
+        raise Refusal("That command arrived too late, so nothing was changed. Type it again.")

@@ -6,10 +6,12 @@ from typing import Any
 from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.game import Actor, Game
+from bot.engine.options import Action
 from bot.engine.registry import open_game
 from bot.engine.state import Campaign, Fact
 from bot.present.reply import Reply
 from bot.service.calls import Caller
+from bot.service.imports import Import
 from bot.service.offers import Offer
 from bot.store.database import Row
 from bot.store.records import Record, Seat
@@ -46,7 +48,7 @@ class Turn:
 class Change:
     """A campaign as an action leaves it, not yet saved. A `hidden` change stays out of the log.
 
-    A new campaign is `founding`, with any journal that it brings.
+    A new campaign is `founding`, with any journal that it brings: a short one whole, or else `imported`.
     """
 
     seat: Seat
@@ -58,12 +60,17 @@ class Change:
     resting: frozenset[int] = frozenset()
     offers: list[Offer] = field(default_factory=list)
     founding: list[Row] | None = None
+    imported: Import | None = None
 
 
 @dataclass
 class Shown:
-    """A reply that changes nothing. An `upload` is kept for one of its buttons."""
+    """A reply that changes nothing. An `upload` is kept for one of its buttons.
+
+    With `then`, the command goes on to that action, whose answer is given instead, with this reply's files.
+    """
 
     reply: Reply
     offers: list[Offer] = field(default_factory=list)
     upload: bytes | None = None
+    then: Action | None = None

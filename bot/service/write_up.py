@@ -81,15 +81,19 @@ def _answer(
     placings = next_steps.placings(game, action, entry, pressed.rewind if pressed else None)
     offered = [*change.offers, *(offer for victim, offer in placings if unveiled or not victim.npc)]
     if actor.referee or not entry.quiet:
-        offered += next_steps.after(game, action, entry, [other for other in cast if unveiled or other.known])
+        offered += next_steps.after(game, action, entry, cast)
         offered += [next_steps.undo(entry)] if record.seat.top == entry.number else []
+    if entry.secret:
+        offered = [offer.model_copy(update={"secret": True}) for offer in offered]
+    offered[-1:-1] = next_steps.reveals(cast)
     _fit(reply, caller, record, entry, offered, 0)
     if aside:
-        npcs = [other for other in cast if other.npc]
-        aside.lines += charts.due(
-            open_game(record.campaign, Actor(actor.member, referee=True)), npcs, _MOST_DUE, brief=True
-        )
+        whole = open_game(record.campaign, Actor(actor.member, referee=True))
+        npcs = [other for other in next_steps.concerned(whole, action, entry) if other.npc]
+        aside.lines += charts.due(whole, npcs, _MOST_DUE, brief=True)
+        secretive = {event.who.id: whole.look(event.who.id) for event in entry.events if event.who and event.secret}
         private = [offer for victim, offer in placings if victim.npc]
+        private += next_steps.reveals(filter(None, secretive.values()))
         _fit(aside, caller, record, entry, private, len(offered))
         offered += private
 

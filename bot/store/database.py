@@ -3,13 +3,13 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
 from enum import Enum
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import aiosqlite
 
@@ -23,6 +23,9 @@ _SMALL_CACHE = "PRAGMA cache_size = -256"
 
 Row = Sequence[Any]
 Write = dict[Enum, list[Row]]
+T = TypeVar("T")
+
+_CHECKPOINT: Write = {}
 
 
 class Unsaved(Refusal):
@@ -55,9 +58,10 @@ class Database:
     async def open(cls, path: Path, order: Iterable[Enum], patience: float) -> Self:
         """`order` lists every statement as a transaction runs them. `patience` is the wait for a lock."""
         files.migrate(path, files.migrations())
-        writer = sqlite3.connect(path, isolation_level="IMMEDIATE", timeout=patience, check_same_thread=False)
-        writer.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
-        writer.execute(_SMALL_CACHE)
+        with files.explained(path):
+            writer = sqlite3.connect(path, isolation_level="IMMEDIATE", timeout=patience, check_same_thread=False)
+            writer.executescript(f"{files.DURABLE}; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+            writer.execute(_SMALL_CACHE)
         reader = await aiosqlite.connect(path, isolation_level=None, timeout=patience)
         await reader.execute(_SMALL_CACHE)
         return cls(path, writer, reader, order)
@@ -71,14 +75,28 @@ class Database:
     async def read(self, sql: str, *values: object) -> list[Row]:
         try:
             return list(await self._reader.execute_fetchall(sql, values))
-        except sqlite3.OperationalError as error:
+        except sqlite3.DatabaseError as error:
+            raise _unsaved(error) from error
+
+    async def scan(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Run a long read on a thread and a connection of its own, inside one transaction."""
+
+        def scanning() -> T:
+            with closing(sqlite3.connect(f"{self._path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+                connection.execute("BEGIN")
+                return work(connection)
+
+        try:
+            return await asyncio.to_thread(scanning)
+        except sqlite3.DatabaseError as error:
             raise _unsaved(error) from error
 
     async def empty_log(self) -> None:
-        """It gives way to a backup, since every write would wait with it. Later writes overwrite the log."""
-        with suppress(sqlite3.OperationalError):
-            async with aiosqlite.connect(self._path, timeout=0.1) as connection:
-                await connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Checkpoint and truncate the write-ahead log, unless a reader is using it.
+
+        It runs on the writer: up to SQLite 3.51.2, a checkpoint that races a write can corrupt the database.
+        """
+        await self.write(_CHECKPOINT)
 
     async def write(self, write: Write) -> None:
         """Returns once all of it is on disk. Otherwise none of it is."""
@@ -98,7 +116,17 @@ class Database:
                     break
                 batch.append(waiting)
             outcomes = self._settle([write for write, _ in batch])
+            if any(write is _CHECKPOINT for write, _ in batch):
+                self._checkpoint()
             loop.call_soon_threadsafe(_report, [done for _, done in batch], outcomes)
+
+    def _checkpoint(self) -> None:
+        """Every write waits for this, so it gives way to a backup. Later writes overwrite the log."""
+        [patience] = self._writer.execute("PRAGMA busy_timeout").fetchone()
+        self._writer.execute("PRAGMA busy_timeout = 100")
+        with suppress(sqlite3.DatabaseError):
+            self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        self._writer.execute(f"PRAGMA busy_timeout = {patience}")
 
     def _settle(self, writes: list[Write]) -> list[Exception | None]:
         """What went wrong with each write, if anything."""
@@ -108,7 +136,7 @@ class Database:
             return [_unsaved(error)] * len(writes)
         except Exception as error:
             if len(writes) == 1:
-                return [Conflict() if isinstance(error, sqlite3.IntegrityError) else error]
+                return [_fault(error)]
             # One bad write must not take the others with it.
             return [self._settle([write])[0] for write in writes]
         return [None] * len(writes)
@@ -126,9 +154,17 @@ def _report(waiters: list[asyncio.Future[Exception | None]], outcomes: list[Exce
             done.set_result(outcome)
 
 
-def _unsaved(error: sqlite3.OperationalError) -> Unsaved:
+def _fault(error: Exception) -> Exception:
+    if isinstance(error, sqlite3.IntegrityError):
+        return Conflict()
+    return _unsaved(error) if isinstance(error, sqlite3.DatabaseError) and files.is_damage(error) else error
+
+
+def _unsaved(error: sqlite3.DatabaseError) -> Unsaved:
     log.warning("The database failed: %s", error)
-    if error.sqlite_errorname.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+    if files.is_damage(error):
+        return Unsaved("The bot's database is damaged, so nothing was changed: whoever runs it must restore a backup.")
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return Unsaved("Another program has locked the bot's database, so nothing was changed. Try again in a moment.")
     return Unsaved(
         "The bot can't write to its disk, which may be full, so nothing was changed. "

@@ -9,6 +9,10 @@ from pathlib import Path
 from bot.engine.refusal import Refusal
 
 _APPLICATION = int.from_bytes(b"SICK")
+# On macOS an ordinary sync leaves the data in the drive's cache. Elsewhere fullfsync does nothing.
+DURABLE = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
+# SQLite's own check does not look inside a long value.
+_DOCUMENTS = {"campaigns": ("seat", "scene"), "characters": ("body",), "journal": ("entry",), "offers": ("body",)}
 
 
 def migrations() -> list[str]:
@@ -18,7 +22,7 @@ def migrations() -> list[str]:
 
 def migrate(path: Path, scripts: list[str]) -> None:
     """Create the database or bring it up to date. One that holds anything is copied first."""
-    with _explained(path):
+    with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, isolation_level=None)) as connection:
             version = _version(connection, path)
@@ -29,27 +33,28 @@ def migrate(path: Path, scripts: list[str]) -> None:
                 )
             if 0 < version < len(scripts):
                 backup(path, path.with_name(f"{path.name}.format-{version}"))
-            connection.execute("PRAGMA journal_mode = WAL")
+            connection.executescript(f"{DURABLE}; PRAGMA journal_mode = WAL")
             for script in scripts[version:]:
                 connection.executescript(script)
 
 
 def backup(path: Path, copy: Path) -> None:
-    """A consistent copy, even under load. An earlier backup is replaced only by a whole new one."""
+    """A consistent copy, even under load. An earlier backup is replaced only by a whole and sound new one."""
     if not path.is_file():
         raise Refusal(f"There is no database at {path}. Set SICKBAY_DB to the bot's.")
     if copy.resolve() in {path.resolve().with_name(path.resolve().name + end) for end in ("", "-wal", "-shm", ".lock")}:
         raise Refusal(f"{copy} belongs to the database itself. Name another file.")
     if copy.exists():
-        with _explained(copy), closing(sqlite3.connect(copy)) as earlier:
+        with explained(copy), closing(sqlite3.connect(copy)) as earlier:
             _version(earlier, copy)
     partial = copy.with_name(f"{copy.name}.partial")
-    with _explained(copy), closing(sqlite3.connect(path)) as connection:
+    with explained(copy), closing(sqlite3.connect(path)) as connection:
         try:
             partial.unlink(missing_ok=True)
             with closing(sqlite3.connect(partial)) as target:
-                connection.backup(target)
-                target.execute("PRAGMA journal_mode = DELETE")
+                if not _copied_soundly(connection, target):
+                    kept = f"{copy} is kept as it was" if copy.exists() else "no copy was made"
+                    raise Refusal(f"{path} is damaged, so {kept}. Stop the bot, and restore your last good backup.")
             partial.replace(copy)
         finally:
             partial.unlink(missing_ok=True)
@@ -57,8 +62,8 @@ def backup(path: Path, copy: Path) -> None:
 
 @contextmanager
 def claim(path: Path) -> Iterator[None]:
-    """Be the only `serve` on a database. SQLite's own lock on a file beside it dies with the process."""
-    with _explained(path):
+    """Be the only `serve` or `play` on a database. SQLite's own lock on a file beside it dies with the process."""
+    with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         lock = sqlite3.connect(f"{path.resolve()}.lock", timeout=0, isolation_level=None)
     with closing(lock):
@@ -66,7 +71,7 @@ def claim(path: Path) -> Iterator[None]:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError:
-            raise Refusal(f"Another sickbay serve is using {path}. Stop it first.") from None
+            raise Refusal(f"Another sickbay serve is using {path}, or a sickbay play is. Stop it first.") from None
         yield
 
 
@@ -80,6 +85,29 @@ def claimed(path: Path) -> bool:
         return True
 
 
+def is_damage(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+
+
+def _copied_soundly(source: sqlite3.Connection, target: sqlite3.Connection) -> bool:
+    try:
+        target.executescript(DURABLE)
+        source.backup(target)
+        target.execute("PRAGMA journal_mode = DELETE")
+        if target.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+            return False
+        tables = {name for (name,) in target.execute("SELECT name FROM sqlite_master")}
+        return not any(
+            target.execute(f"SELECT 1 FROM {table} WHERE NOT json_valid({column})").fetchone()
+            for table in tables & _DOCUMENTS.keys()
+            for column in _DOCUMENTS[table]
+        )
+    except sqlite3.DatabaseError as error:
+        if is_damage(error):
+            return False
+        raise
+
+
 def _version(connection: sqlite3.Connection, path: Path) -> int:
     application, version, tables = connection.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
@@ -91,8 +119,11 @@ def _version(connection: sqlite3.Connection, path: Path) -> int:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure to use a file into one sentence."""
     try:
         yield
     except (sqlite3.Error, OSError) as error:
+        if is_damage(error):
+            raise Refusal(f"{path} is damaged, or is no database: restore a backup, or name another file.") from error
         raise Refusal(f"Can't use {path}: {getattr(error, 'strerror', None) or error}.") from error

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bot.engine.options import Channel
+from bot.engine.refusal import Refusal
 from bot.engine.state import Campaign, Member, Stored
 
 
@@ -31,8 +32,22 @@ class Seat(Stored):
 
 @dataclass(frozen=True)
 class Record:
+    """A `damaged` campaign would not load. Its record holds no characters, and only what could be read of the rest."""
+
     seat: Seat
     campaign: Campaign[Any]
+    damaged: bool = False
+
+
+class Unreadable(Refusal):
+    """A campaign whose rows won't load."""
+
+    def __init__(self, salvage: Record) -> None:
+        super().__init__(
+            f"The stored data of {salvage.campaign.scene.name} is damaged, and won't load. A referee can get a copy "
+            "with /campaign export, replace it with /campaign import, or erase it with /campaign delete."
+        )
+        self.salvage = salvage
 
 
 class Delivery(NamedTuple):

@@ -1,6 +1,7 @@
 """Showing answers in a terminal, for people or as JSON."""
 
 import json
+import os
 import sys
 from itertools import count
 from pathlib import Path
@@ -75,16 +76,21 @@ def _saved(reply: Reply) -> list[str]:
     return [_save(file) for file in (*reply.files, reply.picture) if file]
 
 
+def keep(file: Attachment, folder: Path | None = None) -> Path:
+    """Write a file to disk, by default in the current folder, and never over another file."""
+    stem, dot, ending = file.name.partition(".")
+    names = (f"{stem}{f'-{number}' if number > 1 else ''}{dot}{ending}" for number in count(1))
+    path = next(path for name in names if not (path := (folder or Path.cwd()) / name).exists())
+    with path.open("xb") as saved:
+        saved.write(file.content)
+        saved.flush()
+        os.fsync(saved.fileno())
+    return path
+
+
 def _save(file: Attachment) -> str:
-    """The user's own data goes in the current folder, and never over another file."""
+    """The user's own data goes in the current folder if it can, and anything else in a temporary one."""
     try:
-        folder = Path.cwd() if file.keep else Path(mkdtemp(prefix="sickbay-"))
-        stem, dot, ending = file.name.partition(".")
-        paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{dot}{ending}" for number in count(1))
-        path = next(path for path in paths if not path.exists())
-        path.write_bytes(file.content)
+        return f"Saved: {keep(file, None if file.keep else Path(mkdtemp(prefix='sickbay-')))}"
     except OSError as error:
-        if file.keep:
-            return _save(Attachment(file.name, file.content))
-        return f"Can't save {file.name}: {error.strerror}."
-    return f"Saved: {path}"
+        return _save(Attachment(file.name, file.content)) if file.keep else f"Can't save {file.name}: {error.strerror}."

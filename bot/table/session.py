@@ -6,7 +6,7 @@ import data
 from bot.engine.dice import Dice
 from bot.engine.refusal import Refusal
 from bot.service import Answer, Service
-from bot.table.screen import JsonScreen, Screen
+from bot.table.screen import JsonScreen, Screen, keep
 from bot.table.table import Table
 
 _WELCOME = "Tab completes. @ana speaks as the player ana, !press presses a button, /help explains, and Ctrl-D leaves."
@@ -14,7 +14,7 @@ _SUGGESTIONS = "Try:\n  /injure who:Ana damage:3D\n  /status\n  /treat who:Ana\n
 
 
 async def run(service: Service, dice: Dice, script: Iterable[str] | None, *, sample: str | None, as_json: bool) -> None:
-    table, screen = Table(service, dice), JsonScreen() if as_json else Screen()
+    table, screen = Table(service, dice, keep), JsonScreen() if as_json else Screen()
     if sample:
         await _seat_sample(table, sample)
     if script is None:

@@ -1,5 +1,7 @@
 """One line at a time, from the speaker to the service."""
 
+from collections.abc import Callable
+from pathlib import Path
 from uuid import uuid4
 
 from bot.engine.dice import Dice
@@ -8,7 +10,8 @@ from bot.engine.refusal import Refusal
 from bot.engine.state import Member
 from bot.engine.text import fold, listing
 from bot.present import notices
-from bot.present.reply import Button
+from bot.present.markup import escape
+from bot.present.reply import Attachment, Button, Reply
 from bot.service import Answer, Caller, Form, Service
 from bot.table import lines
 
@@ -16,7 +19,10 @@ _HERE = Channel(id="table", name="the table")
 
 
 class Table:
-    def __init__(self, service: Service, dice: Dice) -> None:
+    """`keep` saves a copy that must be safe before its campaign is erased. Without it, the answer carries the copy."""
+
+    def __init__(self, service: Service, dice: Dice, keep: Callable[[Attachment], Path] | None = None) -> None:
+        self._keep = keep
         self.service = service
         self.buttons: list[Button] = []
         self._dice = dice
@@ -54,7 +60,21 @@ class Table:
         if said.lower().startswith("!press"):
             return await self.service.press(self.caller(), self._button(said[len("!press") :]).key)
         action, rest = lines.command(said)
-        return await self.service.perform(self.caller(), action, lines.values(action, rest))
+        caller, saved = self.caller(), list[str]()
+
+        async def hand_over(reply: Reply) -> bool:
+            assert self._keep
+            try:
+                saved.extend(f"Saved: {self._keep(file)}" for file in reply.files)
+            except OSError as error:
+                saved.append(f"Can't save a copy in the current folder: {error.strerror}.")
+                return False
+            return True
+
+        caller.hand_over = hand_over if self._keep else None
+        answer = await self.service.perform(caller, action, lines.values(action, rest))
+        answer.reply.lines += map(escape, saved)
+        return answer
 
     def _keep_buttons(self, answer: Answer) -> Answer:
         """A refusal with no buttons of its own leaves the last reply's to be pressed."""

@@ -1,5 +1,8 @@
 """The real service and SQLite behind the local table, for tests that need no Discord."""
 
+import json
+import sqlite3
+from contextlib import closing
 from random import Random
 
 import data
@@ -51,10 +54,24 @@ class Local:
         return (await self.snapshot())["party"][name]
 
     async def stored(self):
-        record = await self.store.load("table")
-        if record is None:
-            return None
-        return record.campaign.scene.stored(), [one.stored() for one in record.campaign.characters.values()]
+        """The scene and the characters, from the file and not from the store's memory."""
+        with closing(sqlite3.connect(self.path)) as connection:
+            row = connection.execute("SELECT id, scene FROM campaigns WHERE server = 'table'").fetchone()
+            if row is None:
+                return None
+            bodies = connection.execute("SELECT body FROM characters WHERE campaign = ? ORDER BY id", row[:1])
+            return json.loads(row[1]), [json.loads(body) for (body,) in bodies]
+
+    def query(self, sql, *values):
+        with closing(sqlite3.connect(self.path)) as connection, connection:
+            return connection.execute(sql, values).fetchall()
+
+    async def reopen(self):
+        """As after a restart, with nothing remembered."""
+        await self.store.close()
+        buttons = self.table.buttons
+        vars(self).update(vars(await Local.open(self.path)))
+        self.table.buttons = buttons
 
     @property
     def labels(self):

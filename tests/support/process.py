@@ -14,7 +14,7 @@ from tests.support.standin import TOKEN, Discord, user
 ROOT = Path(__file__).parents[2]
 REFEREE = 50
 SERVER = 1000
-_OPTION_TYPES = {"str": 3, "int": 4, "bool": 5, "Member": 6, "Channel": 7}
+_OPTION_TYPES = {"str": 3, "int": 4, "bool": 5, "Member": 6, "Channel": 7, "Upload": 11}
 
 
 def servers(count):
@@ -62,7 +62,7 @@ class Bot:
             self.process.kill()
             await self.process.wait()
 
-    def command(self, line, server=SERVER, member=REFEREE, focused=None):
+    def command(self, line, server=SERVER, member=REFEREE, focused=None, age=0):
         """An interaction from a line as the local table takes it. Members and channels are given by id."""
         action, rest = lines.command(line)
         resolved, given = {"users": {}, "channels": {}}, []
@@ -72,15 +72,19 @@ class Bot:
                 resolved["users"][value] = user(value)
             elif kind == "Channel":
                 resolved["channels"][value] = {"id": value, "type": 0, "name": "log", "permissions": "8"}
+            elif kind == "Upload":
+                resolved["attachments"] = {"3": self.discord.attachment(value, (self.folder / value).read_bytes())}
+                value = "3"
             typed = {"int": int, "bool": "true".__eq__}.get(kind, str)(value)
             given.append({"name": name, "type": _OPTION_TYPES[kind], "value": typed, "focused": name == focused})
         top, _, sub = action.command.partition(" ")
         options = [{"name": sub, "type": 1, "options": given}] if sub else given
         data = {"id": "2", "name": top, "type": 1, "options": options, "resolved": resolved}
-        return self.discord.interaction(server, member, data, 4 if focused else 2)
+        return self.discord.interaction(server, member, data, 4 if focused else 2, age)
 
     def button(self, exchange, label, member=REFEREE):
-        buttons = [one for row in exchange.original["components"] for one in row["components"]]
+        messages = filter(None, (exchange.original, *exchange.followups))
+        buttons = [one for message in messages for row in message.get("components", ()) for one in row["components"]]
         identity = next(one["custom_id"] for one in buttons if one["label"].startswith(label))
         data = {"custom_id": identity, "component_type": 2}
         return self.discord.interaction(int(exchange.payload["guild_id"]), member, data, 3)
@@ -89,7 +93,7 @@ class Bot:
         await self.discord.deliver(exchange)
         await asyncio.wait_for(exchange.responded.wait(), 60)
         if exchange.deferred:
-            await until(lambda: exchange.text.strip("…"))
+            await until(lambda: exchange.text.strip("…\n"), 300)
         return exchange
 
     async def say(self, line, *where, **more):

@@ -1,6 +1,7 @@
 """The real bot under simcord: one server with a referee and two players."""
 
 from contextlib import asynccontextmanager
+from math import inf
 from random import Random
 from time import monotonic
 
@@ -15,7 +16,8 @@ from bot.table import lines
 from cogs.client import Sickbay
 from cogs.pacing import Pacing
 
-BRISK = Pacing(defer=60, log=0, batch=0)
+# simcord's interactions have ids from long ago.
+BRISK = Pacing(defer=60, log=0, batch=0, late=inf)
 
 
 def text(message):

@@ -6,12 +6,13 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import count
-from time import perf_counter
+from time import perf_counter, time
 
 from aiohttp import web
 
 TOKEN = "stand-in.token.for-tests"
 PRIVATE = 64
+_EPOCH = 1420070400000
 _ALL_PERMISSIONS = str(2**53 - 1)
 _BOT = {"id": "1", "username": "Sickbay", "discriminator": "0", "avatar": None, "bot": True}
 
@@ -38,7 +39,7 @@ class Exchange:
 class Fault:
     """`what` is a status, a status with Discord's code, "drop", or "drop after" the request has had its effect.
 
-    If it is an event, the request hangs until that is set.
+    If it is an event, the request hangs until that is set. A dict is the body of a 400.
     """
 
     pattern: str
@@ -73,6 +74,8 @@ class Discord:
         self.faults = []
         self.requests = []
         self.commands = None
+        self.files = {}
+        self.gateway_status = None
         self.identified = self.resumed = 0
         self.ready = asyncio.Event()
         self._ids = count(10**18)
@@ -94,6 +97,7 @@ class Discord:
     async def __aenter__(self):
         app = web.Application(client_max_size=2**25)
         app.router.add_get("/gateway", self._gateway)
+        app.router.add_get("/files/{name}", self._file)
         app.router.add_route("*", "/api/{path:.*}", self._rest)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
@@ -104,8 +108,9 @@ class Discord:
     async def __aexit__(self, *_):
         await self._runner.cleanup()
 
-    def interaction(self, server, member, data, kind=2):
-        identity = str(next(self._ids))
+    def interaction(self, server, member, data, kind=2, age=0):
+        """Its id says when it was made, as Discord's do."""
+        identity = str((int((time() - age) * 1000) - _EPOCH << 22) + next(self._ids) % 2**22)
         payload = {
             "id": identity,
             "token": f"t{identity}",
@@ -138,7 +143,17 @@ class Discord:
         self._sequence += 1
         await self._socket.send_json({"op": 0, "t": name, "s": self._sequence, "d": data})
 
+    async def _file(self, request):
+        return web.Response(body=self.files[request.match_info["name"]])
+
+    def attachment(self, name, content):
+        self.files[name] = content
+        url = f"http://127.0.0.1:{self.port}/files/{name}"
+        return {"id": "3", "filename": name, "size": len(content), "url": url, "proxy_url": url}
+
     async def _gateway(self, request):
+        if self.gateway_status:
+            return web.Response(status=self.gateway_status)
         self._socket = socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
@@ -174,7 +189,10 @@ class Discord:
         self.requests.append(asked)
         try:
             if request.content_type.startswith("multipart"):
-                body = json.loads((await request.post())["payload_json"])
+                parts = await request.post()
+                files = {part.filename: part.file.read() for part in parts.values() if not isinstance(part, str)}
+                body = json.loads(parts["payload_json"]) | {"files": files}
+                asked += " with files"
             else:
                 body = await request.json() if request.can_read_body else None
         except ConnectionError:
@@ -193,11 +211,13 @@ class Discord:
         if isinstance(fault.what, str):
             request.transport.abort()
             return web.Response()
+        if isinstance(fault.what, dict):
+            return _json(fault.what, 400)
         return _error(*fault.what) if isinstance(fault.what, tuple) else _error(fault.what)
 
     def _route(self, asked, body):
         for pattern, handler in self._routes:
-            if found := re.fullmatch(pattern, asked):
+            if found := re.fullmatch(pattern, asked.removesuffix(" with files")):
                 result = handler(body, *found.groups())
                 return result if isinstance(result, web.Response) else _json(result)
         return _error(404)
@@ -271,5 +291,5 @@ class Discord:
 
 
 def _shown(body):
-    kept = ("content", "embeds", "flags", "components", "allowed_mentions")
+    kept = ("content", "embeds", "flags", "components", "allowed_mentions", "files")
     return {name: value for name, value in body.items() if name in kept and value is not None}

@@ -76,7 +76,7 @@ def remarks(_: Game[Traveller], character: Traveller) -> list[Remark]:
     if character.functioning and character.wakes is None:
         found.append(Remark("functions at", {"upp": readout(character)["UPP"]}))
     if course := character.course:
-        if course.days is None:
+        if course.days is None or not (course.served or character.care):
             found.append(Remark("needs hospital", {"level": NUMBERS.hospital_level}))
         elif not character.care:
             found.append(Remark("days served", {"served": course.served, "days": course.days}))

@@ -20,7 +20,7 @@ def timers(game: Game[Traveller], character: Traveller) -> list[Timer]:
     if character.wakes is not None:
         found.append(Timer(character.wakes, "wakes", awaited="patient"))
     if end := _end_of_stay(character):
-        found.append(Timer(end, "stay ends", awaited="treatment"))
+        found.append(Timer(end, "stay ends", awaited="treatment", secret=character.secret_care is not None))
     if character.lost and care.at_rest(game, character):
         found.append(Timer(care.next_of_rest(game, character, DAY), "day of rest"))
     return found

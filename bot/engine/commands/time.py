@@ -1,8 +1,8 @@
 """/rest, /combat and /time."""
 
-from bot.engine import care, clock, names
+from bot.engine import care, clock, names, view
 from bot.engine.actions import CombatEnd, CombatRound, Rest, TimeAdvance, TimeNext
-from bot.engine.calendar import parse_duration
+from bot.engine.calendar import parse_duration, span
 from bot.engine.events import Event
 from bot.engine.game import Game
 from bot.engine.presses import Until
@@ -15,13 +15,15 @@ def combat_round(game: Game[C], action: CombatRound) -> None:
     care.open_fight(game)
     began = game.scene.now
     headline = game.tell("rounds")
-    clock.advance(game, began + action.count * game.book.round, careful=False)
+    end = began + action.count * game.book.round
+    if stop := clock.advance(game, end, careful=False):
+        stop.facts["left"] = end - game.scene.now
     length = game.scene.now - began
     headline.facts = {"rounds": counted(length // game.book.round, "round"), "length": length}
 
 
 def combat_end(game: Game[C], _: CombatEnd) -> None:
-    if game.scene.fight is None:
+    if game.scene.fight is None or (game.scene.secret_fight and not game.secret):
         game.tell("no fight")
     clock.close_fight(game)
 
@@ -29,17 +31,18 @@ def combat_end(game: Game[C], _: CombatEnd) -> None:
 def advance(game: Game[C], action: TimeAdvance) -> None:
     length = parse_duration(action.duration, game.book.round)
     _pass_time(game, _begin(game, "time", action.force), game.scene.now + length, action.force)
-    # Someone with no stretch of rest under way was up and about as the time ran out.
-    idle = [other.name for other in game.peek() if not other.npc and other.stretch is None and _could_rest(game, other)]
-    if idle:
-        game.tell("unrested", names=_some(idle), length=length)
 
 
 def go_to_next(game: Game[C], action: TimeNext) -> None:
     headline = _begin(game, "time", action.force)
-    timers = (timer for other in game.peek() for timer in clock.timers(game, other))
-    # The last moment for a berth is only a danger to stop at, and force plays on past those.
-    soonest = min((timer.at for timer in timers if not (action.force and timer.kind == "berth window")), default=None)
+    if game.rehearsing:
+        # Whether anything is due depends on NPCs' timers.
+        return
+    # Stopping for a secret would show that there is one.
+    soonest = _soonest(game if game.secret else _as_known(game), action.force)
+    if soonest is None and (secret := _soonest(game, action.force)):
+        wait = span(secret - game.scene.now)
+        raise Refusal(f"Nothing that players know of is due. Something secret is, in {wait}: use /time advance.")
     if soonest is None:
         raise Refusal("Nothing is due. Use /rest to heal the wounded, or /time advance to let time pass.")
     _pass_time(game, headline, max(soonest, game.scene.now + 1), action.force)
@@ -67,8 +70,9 @@ def rest(game: Game[C], action: Rest) -> None:
     headline = game.tell("rest stopped" if action.stop else "rest ordered", names=_some(known) or "Nobody in sight")
     if length:
         headline.facts["length"] = length
+    view_of = _as_known(game)
     for character in resters:
-        if not action.stop and not character.npc and not care.at_rest(game, character):
+        if not action.stop and not character.npc and not care.at_rest(view_of, character.without_secrets()):
             game.tell("can't rest", character)
 
 
@@ -98,16 +102,43 @@ def _begin(game: Game[C], kind: str, force: bool) -> Event:
 
 def _pass_time(game: Game[C], headline: Event, end: int, force: bool) -> None:
     began = game.scene.now
+    # Someone in a procedure, as patient or medic, could not have rested until it ended.
+    known = _as_known(game)
+    idle = _idle(known)
+    busy = {medic.id for other in known.peek() if other.procedure and other.procedure.ends + other.slept >= end
+            for medic in (other, other.procedure.medic)}  # fmt: skip
     stop = clock.advance(game, end, careful=not force)
     headline.facts["length"] = game.scene.now - began
     if stop and game.scene.now < end:
         stop.facts["left"] = end - game.scene.now
+    # Someone with no stretch of rest under way was up and about as the time ran out.
+    unrested = [
+        other.name
+        for identity, other in _idle(_as_known(game)).items()
+        if identity in idle or (other.stretch is None and identity not in busy)
+    ]
+    if unrested:
+        game.tell("unrested", names=_some(unrested), length=end - began)
 
 
-def _could_rest(game: Game[C], character: C) -> bool:
-    if character.ordered_to_rest or character.procedure or not game.conscious(character):
-        return False
-    return not game.rules.whole(character)
+def _soonest(game: Game[C], force: bool) -> int | None:
+    timers = (timer for other in game.peek() for timer in clock.timers(game, other))
+    # The last moment for a berth is only a danger to stop at, and force plays on past those.
+    return min((timer.at for timer in timers if not (force and timer.kind == "berth window")), default=None)
+
+
+def _as_known(game: Game[C]) -> Game[C]:
+    """The game without its secrets, to read and never to change."""
+    known = Game(view.without_secrets(game.campaign), game.rules, game.actor, game.dice)
+    known.resting = game.resting
+    return known
+
+
+def _idle(game: Game[C]) -> dict[int, C]:
+    """The wounded player characters who could be at rest, and are not."""
+    wounded = (other for other in game.peek() if not other.npc and not game.rules.whole(other))
+    free = (other for other in wounded if game.conscious(other) and not (other.procedure or game.patients(other)))
+    return {other.id: other for other in free if not care.at_rest(game, other)}
 
 
 def _some(everyone: list[str]) -> str:

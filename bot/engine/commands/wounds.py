@@ -2,10 +2,11 @@
 
 from bot.engine import care, limits, names
 from bot.engine.actions import Condition, Injure
+from bot.engine.books import Book
 from bot.engine.calendar import parse_duration
 from bot.engine.dice import roll_damage
 from bot.engine.game import Game
-from bot.engine.notation import parse_damage
+from bot.engine.notation import Damage, parse_damage
 from bot.engine.presses import PickPlace, Place
 from bot.engine.refusal import Refusal
 from bot.engine.ruleset import Placement
@@ -22,6 +23,16 @@ def require_exposed(character: Character) -> None:
         raise Refusal(f"{character.name} is dead already. /undo or /character adjust corrects a mistake.")
     if character.frozen is not None:
         raise Refusal(f"{character.name} is frozen in a low berth, and can't be harmed. Use /berth wake first.")
+
+
+def affliction_damage(book: Book, typed: str) -> tuple[Damage, str]:
+    """Dice and the ability that they harm, in either order."""
+    words = typed.split()
+    for ability, amount in ((words[-1], words[:-1]), (words[0], words[1:])):
+        name = book.score_named(ability)
+        if name and name in book.tracked and name not in book.bars and amount:
+            return parse_damage(" ".join(amount)), name
+    raise Refusal(f"I can't read “{typed}” as ability damage. Give dice and one ability, such as 1d6 Str.")
 
 
 def injure(game: Game[C], action: Injure) -> None:
@@ -79,18 +90,23 @@ def condition(game: Game[C], action: Condition) -> None:
 def _mark(game: Game[C], character: C, name: str, length: int | None) -> None:
     if character.dead:
         raise Refusal(f"{character.name} is dead, and past being {name}. /character adjust corrects a mistake.")
-    character.marks[name] = length and game.time(character) + length
-    if len(character.marks) > limits.CONDITIONS:
+    hidden = game.secret and name not in character.marks
+    marks = character.secret_marks if hidden else character.marks
+    marks[name] = length and game.time(character) + length
+    if len(marks) > limits.CONDITIONS:
         raise Refusal(f"A character has at most {limits.CONDITIONS} conditions. Remove one first.")
     if length:
         game.tell("marked for", character, name=name, length=length)
     else:
         game.tell("marked", character, name=name)
+    if hidden and name in _SPELLINGS.values():
+        game.tell("no effect yet", character, name=name)
 
 
 def _remove(game: Game[C], character: C, name: str) -> None:
     if name not in game.conditions(character):
         raise Refusal(f"{character.name} is not {name}. /status shows their conditions.")
     character.marks.pop(name, None)
+    character.secret_marks.pop(name, None)
     character.afflictions = [other for other in character.afflictions if other.condition != name]
     game.tell("mark ended", character, name=name)

@@ -3,13 +3,12 @@
 from bot.engine import care, limits, medics, names
 from bot.engine.actions import Afflict
 from bot.engine.calendar import DAY, MINUTE, parse_duration
-from bot.engine.commands.wounds import require_exposed
+from bot.engine.commands.wounds import affliction_damage, require_exposed
 from bot.engine.dice import Modifier, Roll, roll_damage
 from bot.engine.game import Game
-from bot.engine.notation import Damage, parse_damage
 from bot.engine.refusal import Refusal
 from bot.engine.state import Affliction
-from bot.engine.t20.character import ABILITIES, NUMBERS, Traveller
+from bot.engine.t20.character import NUMBERS, Traveller
 from bot.engine.t20.checks import medical_check, save
 from bot.engine.t20.wounds import lose
 
@@ -36,7 +35,7 @@ def afflict(game: Game[Traveller], action: Afflict) -> None:
         secret=action.secret,
     )
     for typed in (action.damage, affliction.damage):
-        _read_damage(game, typed)
+        affliction_damage(game.book, typed)
     rolls = [_save(game, victim, affliction)]
     if poison or not rolls[0].success:
         victim.afflictions.append(affliction)
@@ -65,7 +64,7 @@ def save_again(game: Game[Traveller], victim: Traveller, affliction: Affliction)
     helper = orders.medic if orders and help_given else None
     game.tell("resisted" if rolls[0].success else "succumbed", victim, *rolls, by=helper, name=affliction.name)
     for event in game.events[first:]:
-        event.secret = affliction.secret
+        event.secret |= affliction.secret
 
 
 def _can_attend(game: Game[Traveller], patient: Traveller, medic_id: int | None) -> bool:
@@ -80,16 +79,7 @@ def _save(game: Game[Traveller], victim: Traveller, affliction: Affliction, help
 
 
 def _harm(game: Game[Traveller], victim: Traveller, typed: str) -> tuple[Roll, ...]:
-    damage, ability = _read_damage(game, typed)
+    damage, ability = affliction_damage(game.book, typed)
     hit = roll_damage(damage, game.dice)
     lose(game, victim, ability, hit.total)
     return hit.rolls
-
-
-def _read_damage(game: Game[Traveller], typed: str) -> tuple[Damage, str]:
-    words = typed.split()
-    for ability, amount in ((words[-1], words[:-1]), (words[0], words[1:])):
-        name = game.book.score_named(ability)
-        if name and name in ABILITIES and amount:
-            return parse_damage(" ".join(amount)), name
-    raise Refusal(f"I can't read “{typed}” as ability damage. Give dice and one ability, such as 1d6 Str.")

@@ -51,6 +51,8 @@ def prowess(game: Game[Traveller], patient: Traveller, action: Treatment) -> Att
             care.begin_procedure(game, patient, feat, checked)
         else:
             _operate(game, patient, feat, checked)
+        if not checked.success:
+            game.tell("no second try", patient)
 
     return Attempt(begin, task.check, grading(task.orders, can_botch=False, has_steps=False), mends=True)
 
@@ -111,8 +113,9 @@ def _finish_surgery(game: Game[Traveller], patient: Traveller, procedure: Proced
     margin, now = procedure.margin, game.time(patient)
     eased = NUMBERS.fatigue_hours_a_point * max(0, margin)
     hours = max(NUMBERS.least_fatigue_hours, NUMBERS.fatigue_hours - eased)
-    until = patient.marks.get("fatigued", now)
-    patient.marks["fatigued"] = None if until is None else max(until, now + hours * HOUR)
+    marks = patient.secret_marks if procedure.medic.secret else patient.marks
+    until = marks.get("fatigued", now)
+    marks["fatigued"] = None if until is None else max(until, now + hours * HOUR)
     if margin < 0:
         game.tell("surgery failed", patient, by=procedure.medic, working=f"Fatigue: {hours} hours")
         if botched(margin):

@@ -27,13 +27,16 @@ def timers(game: Game[Traveller], character: Traveller) -> list[Timer]:
 def tick(game: Game[Traveller], character: Traveller) -> None:
     now = game.time(character)
     if procedure := care.finished_procedure(game, character):
-        procedures.finish(game, character, procedure)
+        with game.hushed(procedure.medic.secret):
+            procedures.finish(game, character, procedure)
     if character.bleeds is not None and character.bleeds <= now and not character.dead:
         wounds.bleed(game, character)
     for affliction in character.afflictions:
         if affliction.due <= now and not character.dead:
             afflictions.save_again(game, character, affliction)
     if care.finished_rest(game, character, HOUR):
-        healing.hour_of_rest(game, character)
-    if care.finished_rest(game, character, DAY):
-        healing.day_of_rest(game, character)
+        # The working names the care that multiplied it.
+        with game.hushed(character.secret_care):
+            healing.hour_of_rest(game, character)
+            if care.finished_rest(game, character, DAY):
+                healing.day_of_rest(game, character)

@@ -23,7 +23,7 @@ def remedies(game: Game[Traveller], patient: Traveller) -> list[str]:
         return ["resuscitate"] if patient.killed_by and not patient.tried_this_death else []
     if patient.dying:
         return ["stabilize"]
-    assigned = {task for task in CONDITIONS if all(affliction.orders for affliction in _suffering(game, patient, task))}
+    assigned = {task for task in CONDITIONS if all(affliction.orders for affliction in _suffering(patient, task))}
     return [task for task in _applying(game, patient, force=False) if task not in assigned]
 
 
@@ -43,20 +43,18 @@ def _applying(game: Game[Traveller], patient: Traveller, *, force: bool) -> list
     deep = patient.damage(LIFEBLOOD) > 0 or bool(patient.permanent)
     applies = {
         "stabilize": patient.scores[LIFEBLOOD] < 0,
-        "poison": bool(_suffering(game, patient, "poison")),
+        "poison": bool(_suffering(patient, "poison")),
         "revive": first_aid.revivable(patient),
         "restore": hurt and (force or not wait_left(game, patient, patient.restored)),
-        "disease": bool(_suffering(game, patient, "disease")),
+        "disease": bool(_suffering(patient, "disease")),
         SURGERY: deep and not wait_left(game, patient, patient.operated),
         "care": hurt and not patient.care,
     }
     return [task for task, does in applies.items() if does]
 
 
-def _suffering(game: Game[Traveller], patient: Traveller, task: str) -> list[Affliction]:
-    """A player can't treat what they can't know of. A player character's chart shows even what is secret."""
-    known = patient if game.actor.referee or not patient.npc else patient.without_secrets()
-    return [affliction for affliction in known.afflictions if affliction.condition == CONDITIONS[task]]
+def _suffering(patient: Traveller, task: str) -> list[Affliction]:
+    return [affliction for affliction in patient.afflictions if affliction.condition == CONDITIONS[task]]
 
 
 def attempt(game: Game[Traveller], patient: Traveller, task: str, action: Treatment) -> Attempt:
@@ -96,7 +94,7 @@ def _in_the_autodoc(patient: Traveller) -> bool:
 
 
 def _attend(task: str, game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
-    afflictions = _suffering(game, patient, task)
+    afflictions = _suffering(patient, task)
     if not afflictions:
         raise Refusal(f"{patient.name} is not {CONDITIONS[task]}. Leave out task, and the most urgent one is picked.")
     orders = medics.orders_for(game, patient, action)
@@ -104,7 +102,9 @@ def _attend(task: str, game: Game[Traveller], patient: Traveller, action: Treatm
 
     def begin() -> None:
         for affliction in afflictions:
-            affliction.orders = orders
+            # A medic whom the players know of stays, or they would see them go.
+            if not orders.medic.secret or affliction.secret or affliction.orders is None or affliction.secretly_tended:
+                affliction.orders = orders
         game.tell("assigned", patient, by=orders.medic, task=task)
 
     return Attempt(begin, medical_check(game, patient, task, orders), grading(orders, can_botch=False, has_steps=False))

@@ -1,0 +1,206 @@
+"""Reading an export. Anything that would break the campaign later, an undo included, is refused here."""
+
+import codecs
+import gzip
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Any
+
+from pydantic import ValidationError
+
+from bot.engine import limits, names
+from bot.engine.books import BOOKS, Book
+from bot.engine.commands.wounds import affliction_damage
+from bot.engine.game import Actor
+from bot.engine.journal import Entry
+from bot.engine.refusal import Refusal
+from bot.engine.registry import RULE_SETS, open_game
+from bot.engine.state import Campaign, Character, Member, Scene, Stored
+from bot.engine.text import clean, is_printable, shorten
+from bot.present import charts, entries
+from bot.store.documents import read_entry, written
+from bot.store.pieces import PIECE, Pieces
+
+FORMAT = "sickbay"
+VERSION = 1
+_GZIP = b"\x1f\x8b"
+
+
+class _Head(Stored):
+    """An export, with the length of its journal in place of the journal."""
+
+    format: str
+    version: int
+    scene: Scene
+    added: int
+    top: int | None
+    characters: list[dict[str, Any]]
+    journal: int
+
+
+class Import:
+    """An export's campaign. Its journal is read and checked only as `entries` is, so it is never all in memory."""
+
+    def __init__(self, content: bytes, size: int) -> None:
+        if size > limits.EXPORT_FILE:
+            raise Refusal(f"That file is too large. The limit is {limits.EXPORT_FILE // limits.MIB} MiB.")
+        self._content = content
+        found = _read_head(content)
+        if not isinstance(found, dict) or found.get("format") != FORMAT:
+            raise Refusal("That is not a Sickbay export. For characters from other tools, use /character import.")
+        if isinstance(found.get("version"), int) and found["version"] > VERSION:
+            raise Refusal(f"That export is from a newer Sickbay. This one reads up to format {VERSION}: upgrade it.")
+        with _damage_explained():
+            self._head = _Head.model_validate(found)
+            self.campaign = _campaign(self._head)
+        self.top = self._head.top
+        self.count = self._head.journal
+        # The number of the last entry, once `entries` has been read.
+        self.last = 0
+
+    def entries(self) -> Iterator[tuple[Entry, str]]:
+        """Each entry, with the JSON to store for it."""
+        pieces = Pieces(_text(self._content))
+        for name in pieces.members():
+            if name == "journal":
+                break
+            pieces.value()
+        with _damage_explained():
+            for place, _ in enumerate(pieces.items()):
+                text = pieces.text()
+                entry = read_entry(text)
+                # An export may leave out its oldest history, so the first entry can have any number.
+                in_order = not place or entry.number == self.last + 1
+                _require(
+                    in_order and 0 <= (entry.previous or 0) < entry.number, f"entry {entry.number} is out of order"
+                )
+                self.last = entry.number
+                _check_entry(self._head, entry)
+                yield entry, text if len(text) > PIECE else written(entry)
+            _require(self.last < 2**31, "its entries have impossible numbers")
+            _require(self.top is None or 0 < self.top <= self.last, "its latest action is missing")
+
+
+def _read_head(content: bytes) -> Any:
+    try:
+        pieces = Pieces(_text(content))
+        found = {name: _member(pieces, name) for name in pieces.members()} if pieces.peek() == "{" else pieces.value()
+        if not pieces.peek():
+            return found
+    except (ValueError, RecursionError, OSError, EOFError, zlib.error):
+        pass
+    raise Refusal("That is not JSON, or it is cut short. Send the file from /campaign export format:json.")
+
+
+def _member(pieces: Pieces, name: str) -> Any:
+    if name != "journal":
+        return pieces.value()
+    if pieces.peek() == "[":
+        return sum(1 for _ in pieces.items() if pieces.text())
+    return [pieces.value()]
+
+
+def _text(content: bytes) -> Iterator[str]:
+    file = gzip.GzipFile(fileobj=BytesIO(content)) if content.startswith(_GZIP) else BytesIO(content)
+    encoding = json.detect_encoding(file.read(4))
+    file.seek(0)
+    for chunk in codecs.iterdecode(iter(lambda: file.read(PIECE), b""), encoding):
+        if file.tell() > limits.EXPORT_UNPACKED:
+            raise Refusal(f"That file is too large. Unpacked, the limit is {limits.EXPORT_UNPACKED // limits.MIB} MiB.")
+        yield chunk
+
+
+@contextmanager
+def _damage_explained() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = ": ".join(filter(None, (".".join(map(str, first["loc"])), first["msg"])))
+    except UnicodeError:
+        cause = "it holds text that is not Unicode"
+    except (ValueError, Refusal) as error:
+        cause = str(error).rstrip(".")
+    except (ArithmeticError, AssertionError, LookupError, RecursionError, TypeError):
+        cause = "its parts don't fit together"
+    else:
+        return
+    raise Refusal(f"That export is damaged ({shorten(clean(cause), limits.TEXT)}). Export the campaign again.")
+
+
+def _campaign(head: _Head) -> Campaign[Any]:
+    scene = head.scene
+    _require(head.version == VERSION, "it has no known version")
+    _require(scene.rules in BOOKS, "it has no known rule set")
+    _require(len(head.characters) <= limits.CHARACTERS, f"it has over {limits.CHARACTERS} characters")
+    _check_scene(head, scene)
+    characters = sorted((_character(head, stored) for stored in head.characters), key=lambda other: other.id)
+    campaign = Campaign(scene, {character.id: character for character in characters}, head.added)
+    _require(len(campaign.characters) == len(characters), "two characters have one id")
+    game = open_game(campaign, Actor(Member(id="", name=""), referee=True))
+    for character in characters:
+        past = (character.died, character.frozen, character.stretch, 0)
+        in_time = all(time is None or time + character.slept <= scene.now for time in past)
+        _require(in_time, f"{character.name} has times that are later than the clock")
+        names.free_name(game, character.name, character.id)
+        charts.chart(game, character)
+    return campaign
+
+
+def _check_entry(head: _Head, entry: Entry) -> None:
+    for referee in (True, False):
+        entries.in_full(entry, referee=referee)
+    _require_printable(entry.member.name)
+    if before := entry.image:
+        _check_scene(head, before.scene or head.scene)
+        for identity, stored in before.characters.items():
+            _require(stored is None or _character(head, stored).id == identity, f"entry {entry.number} mixes up ids")
+
+
+def _check_scene(head: _Head, scene: Scene) -> None:
+    _require(scene.rules == head.scene.rules, "part of its history is of another rule set")
+    _require_printable(scene.name)
+
+
+def _character(head: _Head, stored: dict[str, Any]) -> Character:
+    rules, book = RULE_SETS[head.scene.rules], BOOKS[head.scene.rules]
+    character: Character = rules.CHARACTER.model_validate(stored)
+    sheet = character.sheet
+    _require_printable(character.name, character.owner.name if character.owner else "", *character.marks)
+    _require_printable(*sheet.skills, *sheet.gear, *sheet.feats, *sheet.notes, *character.secret_marks)
+    _require(0 < character.id <= head.added < 2**31, f"{character.name} has an impossible id")
+    _require(_in_range(book, character), f"{character.name} has impossible scores")
+    _require(len(character.afflictions) <= limits.AFFLICTIONS, f"{character.name} has too many afflictions")
+    for affliction in character.afflictions:
+        _require_printable(affliction.name)
+        affliction_damage(book, affliction.damage)
+    written(character)
+    return character
+
+
+def _in_range(book: Book, character: Character) -> bool:
+    full = character.sheet.scores
+    if full.keys() != book.scores.keys() or character.scores.keys() != set(book.tracked):
+        return False
+    # A tool that sorts keys would otherwise shuffle the UPP.
+    character.scores = {name: character.scores[name] for name in book.tracked}
+    character.sheet.scores = {name: full[name] for name in book.scores}
+    within_sheet = all(score <= full[name] for name, score in character.scores.items())
+    above_floor = all(score >= 0 or book.scores[name].floor < 0 for name, score in character.scores.items())
+    return (
+        within_sheet
+        and above_floor
+        and all(rule.least <= full[name] <= rule.most for name, rule in book.scores.items())
+    )
+
+
+def _require_printable(*texts: str) -> None:
+    _require(all(map(is_printable, texts)), "a name or note holds a control character, or text that is not Unicode")
+
+
+def _require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)

@@ -1,0 +1,34 @@
+"""A campaign's rows as a record, or what can be saved of them."""
+
+import json
+import logging
+from contextlib import suppress
+
+from bot.engine.options import Channel
+from bot.engine.registry import RULE_SETS
+from bot.engine.state import Campaign, Scene
+from bot.store.records import Record, Seat, Unreadable
+
+log = logging.getLogger(__name__)
+
+_UNKNOWN = Scene(name="Traveller", rules="classic", now=0)
+
+
+def record(identity: int, server: str, seat_text: str, scene_text: str, bodies: list[str]) -> Record:
+    try:
+        seat, scene = Seat.model_validate_json(seat_text), Scene.model_validate_json(scene_text)
+        characters = map(RULE_SETS[scene.rules].CHARACTER.model_validate_json, bodies)
+        in_order = {character.id: character for character in sorted(characters, key=lambda other: other.id)}
+    except (ValueError, KeyError) as error:
+        log.warning("The campaign of server %s won't load: %s", server, type(error).__name__)
+        raise Unreadable(_salvage(identity, server, seat_text, scene_text)) from None
+    return Record(seat, Campaign(scene, in_order, seat.added))
+
+
+def _salvage(identity: int, server: str, seat_text: str, scene_text: str) -> Record:
+    seat, scene = Seat(id=identity, server=server, referees=(), log=Channel(id="", name="")), _UNKNOWN
+    with suppress(ValueError):
+        seat = Seat.model_validate_json(seat_text)
+    with suppress(ValueError, LookupError, TypeError):
+        scene = Scene(name=json.loads(scene_text)["name"], rules=scene.rules, now=scene.now)
+    return Record(seat, Campaign(scene, {}, seat.added), damaged=True)

@@ -1,0 +1,91 @@
+"""Reading JSON a piece at a time, so that a large document neither fills memory nor holds the interpreter."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+# Any value up to this many characters is parsed in one call.
+PIECE = 512 * 1024
+
+_DECODER = json.JSONDecoder()
+_TOKEN = re.compile(r"\S")
+_MOST_DEPTH = 6
+
+
+class Pieces:
+    """A cursor in a JSON text. It raises ValueError if the text is not JSON."""
+
+    def __init__(self, chunks: Iterator[str]) -> None:
+        self._chunks = chunks
+        self._text = ""
+        self._at = 0
+        self._ended = False
+
+    @classmethod
+    def of(cls, text: str) -> "Pieces":
+        return cls(text[start : start + PIECE] for start in range(0, len(text), PIECE))
+
+    def peek(self) -> str:
+        """The first character of what comes next, or nothing at the end."""
+        while True:
+            while not self._ended and len(self._text) - self._at < PIECE:
+                chunk = next(self._chunks, None)
+                self._text, self._at, self._ended = self._text[self._at :] + (chunk or ""), 0, chunk is None
+            found = _TOKEN.search(self._text, self._at)
+            skipped, self._at = not found or found.start() > self._at, found.start() if found else len(self._text)
+            if self._ended or not skipped:
+                return found[0] if found else ""
+
+    def members(self) -> Iterator[str]:
+        """The keys of an object. The caller reads each value before asking for the next key."""
+        for _ in self._parts("{", "}"):
+            name = self.value()
+            if not isinstance(name, str):
+                raise ValueError("a key is not text")
+            self._take(":")
+            yield name
+
+    def items(self) -> Iterator[None]:
+        """A step for each item of an array, which the caller reads."""
+        return self._parts("[", "]")
+
+    def value(self, depth: int = 0) -> Any:
+        if whole := self._whole(depth):
+            return whole[0]
+        if self.peek() == "[":
+            return [self.value(depth + 1) for _ in self.items()]
+        return {name: self.value(depth + 1) for name in self.members()}
+
+    def text(self, depth: int = 0) -> str:
+        """The next value, still as JSON."""
+        if whole := self._whole(depth):
+            return whole[1]
+        if self.peek() == "[":
+            return f"[{','.join(self.text(depth + 1) for _ in self.items())}]"
+        return f"{{{','.join(f'{json.dumps(name)}:{self.text(depth + 1)}' for name in self.members())}}}"
+
+    def _whole(self, depth: int) -> tuple[Any, str] | None:
+        """None if the next value is an array or object too long for one piece."""
+        first, start = self.peek(), self._at
+        try:
+            value, self._at = _DECODER.raw_decode(self._text, start)
+        except ValueError:
+            if self._ended or depth > _MOST_DEPTH or first not in "[{":
+                raise
+            return None
+        return value, self._text[start : self._at]
+
+    def _parts(self, opening: str, closing: str) -> Iterator[None]:
+        self._take(opening)
+        if self.peek() != closing:
+            yield
+            while self.peek() == ",":
+                self._take(",")
+                yield
+        self._take(closing)
+
+    def _take(self, mark: str) -> None:
+        if self.peek() != mark:
+            raise ValueError(f"{mark} is missing")
+        self._at += 1

@@ -1,0 +1,83 @@
+"""Telling a referee, once and privately, what keeps the bot from posting."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+
+import discord
+
+from bot.present import notices
+from bot.present.reply import Reply
+from cogs import failures, messages
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    pin_messages=True,
+)
+# An alert follows the command that caused it by a few seconds. A later one waits for a referee's next command.
+_RECENT_REFEREES = 500
+
+
+def invite(client: discord.Client) -> str:
+    return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
+
+
+@dataclass
+class _Trouble:
+    """One channel's trouble. `errands` are those that it holds up, and `notice` is None once it has been told."""
+
+    errands: set[str]
+    notice: Reply | None
+
+
+class Alerts:
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self._troubles: dict[str, dict[str, _Trouble]] = {}
+        # The token of the latest interaction of each server's referees.
+        self._referees: OrderedDict[str, str] = OrderedDict()
+
+    async def report(self, server: str, errand: str, channel: str, notice: Reply) -> None:
+        if self._client.get_guild(int(server)) is None and self._client.user:
+            channel, notice = "", notices.no_bot_user(invite(self._client))
+        self._troubles.setdefault(server, {}).setdefault(channel, _Trouble(set(), notice)).errands.add(errand)
+        await self._tell(server)
+
+    def clear(self, server: str, errand: str | None = None) -> None:
+        """The errand works again, so its next trouble is news. With no errand, forget them all."""
+        troubles = self._troubles.pop(server, {})
+        for trouble in troubles.values():
+            trouble.errands -= {errand} if errand else trouble.errands
+        if left := {channel: trouble for channel, trouble in troubles.items() if trouble.errands}:
+            self._troubles[server] = left
+
+    async def reach(self, server: str, interaction: discord.Interaction) -> None:
+        """A referee has just been answered, and can be told things through that interaction."""
+        self._referees[server] = interaction.token
+        self._referees.move_to_end(server)
+        if len(self._referees) > _RECENT_REFEREES:
+            self._referees.popitem(last=False)
+        if self._client.get_guild(int(server)) is None:
+            await self.report(server, "log", "", notices.no_bot_user(invite(self._client)))
+        await self._tell(server)
+
+    async def _tell(self, server: str) -> None:
+        for trouble in list(self._troubles.get(server, {}).values()):
+            notice, token = trouble.notice, self._referees.get(server)
+            if notice and token:
+                trouble.notice = None
+                try:
+                    await followup(self._client, token).send(**messages.message(notice), ephemeral=True)
+                except failures.FAILURES:
+                    trouble.notice = notice
+                    self._referees.pop(server, None)
+
+
+def followup(client: discord.Client, token: str) -> discord.Webhook:
+    """The webhook of an interaction that is no longer in hand."""
+    webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
+    webhook.type = discord.WebhookType.application
+    return webhook
