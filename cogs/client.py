@@ -55,7 +55,7 @@ class Sickbay(commands.Bot):
             await self.tree.sync()
         except app_commands.CommandSyncFailure as error:
             # Its text names each command that Discord rejected, and why.
-            log.warning("The commands were not registered, so earlier ones stand: %s", squeeze(error.text))
+            log.warning("The commands were not registered, so earlier ones stand: %s", squeeze(str(error)))
         except failures.FAILURES as error:
             log.warning("The commands were not registered, so earlier ones stand: %s", failures.brief(error))
         print(f"Invite Sickbay to a server: {invite(self)}", flush=True)

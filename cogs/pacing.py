@@ -22,4 +22,4 @@ class Pacing:
     # An interaction older than this may have lapsed already, so it is deferred before anything is changed.
     late: float = 1
     # How often old buttons and uploads are dropped.
-    tidy: float = 3600
+    tidy: float = 86400

@@ -78,7 +78,7 @@ class Response:
 
     async def _defer(self, private: bool) -> bool | None:
         try:
-            await _twice(lambda: self._interaction.response.defer(ephemeral=private, thinking=True))
+            await _twice(lambda: self._interaction.response.defer(ephemeral=private, thinking=True), repeat=self._late)
         except failures.FAILURES as error:
             self._lapsed = self._late or getattr(error, "code", None) == failures.UNKNOWN_INTERACTION
             log.warning("An interaction could not be deferred: %s", failures.brief(error))
@@ -113,13 +113,17 @@ def _has_files(reply: Reply) -> bool:
     return bool(reply.files or reply.picture)
 
 
-async def _twice(request: Callable[[], Awaitable[object]]) -> None:
-    """discord.py retries an error from Discord, but not a dropped connection."""
+async def _twice(request: Callable[[], Awaitable[object]], *, repeat: bool = False) -> None:
+    """discord.py retries an error from Discord, but not a dropped connection.
+
+    "Already answered" means that an earlier try got through, unless this may be a `repeat` of an answered interaction.
+    """
     try:
         try:
             await request()
         except failures.NETWORK:
+            repeat = False
             await request()
     except discord.HTTPException as error:
-        if error.code != failures.ALREADY_ANSWERED:
+        if repeat or error.code != failures.ALREADY_ANSWERED:
             raise

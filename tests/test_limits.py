@@ -12,7 +12,7 @@ from bot.engine.books import BOOKS
 from bot.engine.dice import Dice
 from bot.engine.options import options
 from bot.present import manual
-from bot.present.markup import width
+from bot.present.markup import escape, plain, width
 from bot.service import Pace, Service
 from tests.support.server import assert_within_limits, choices, shown
 
@@ -107,6 +107,41 @@ async def test_an_endless_disease_stops_the_clock_and_offers_to_go_on(local):
     local.dice.queue({20: [2] * limits.CLOCK_STEPS})
     assert "too much happened" in await local.text("/time advance duration:10y")
     assert "Go on" in local.labels
+
+
+async def test_a_long_advance_keeps_a_bounded_entry_that_still_adds_up(local):
+    await local.sample("t20")
+    await local.play('!dice d20:2\n/afflict who:Ana kind:disease dc:1000 damage:"0 Str" interval:1s')
+    await local.play("/injure who:Ana damage:20 to:Stamina")
+    local.dice.queue({20: [2] * 3600})
+    rest = await local.play("/rest duration:1h")
+    assert len(rest.entry.events) <= limits.DETAILED_EVENTS + 5
+    assert "Save failed (3,600 times)" in rest.reply.text
+    assert "Stamina 6 → 26" in rest.reply.text.replace("\xa0", " ")
+
+
+async def test_the_autodoc_tends_as_many_patients_as_it_has_ranks(local):
+    await local.play('/campaign start rules:t20\n/character add name:Mook stats:"Stamina 9" count:13')
+    await local.play("/injure who:npcs damage:1")
+    for number in range(1, 13):
+        await local.play(f'/treat who:"Mook {number}" task:care medic:autodoc')
+    assert "is full" in await local.refusal('/treat who:"Mook 13" task:care medic:autodoc')
+
+
+@pytest.mark.parametrize(
+    ("name", "marked"),
+    [
+        ("1. Ana", r"1\. Ana"),
+        ("12) Ana", r"12\) Ana"),
+        ("+ Ana", r"\+ Ana"),
+        (":skull:", r"\:skull:"),
+        (":100", r"\:100"),
+        ("Ana:skull:", r"Ana\:skull:"),
+        ("force:true at 08:00:30", "force:true at 08:00:30"),
+    ],
+)
+def test_a_name_is_never_a_list_or_an_emoji(name, marked):
+    assert (escape(name), plain(marked)) == (marked, name)
 
 
 async def test_roll_works_in_a_direct_message(server):

@@ -153,7 +153,7 @@ async def test_replies_do_not_overtake_what_is_stuck_ahead_of_them_in_the_log(bo
 
 
 async def test_progress_through_a_backlog_is_saved_without_waiting_for_the_next_batch(tmp_path):
-    async with running(tmp_path / "sickbay.db", Pacing(defer=60, log=3600, batch=3600)) as server:
+    async with running(tmp_path / "sickbay.db", Pacing(defer=60, log=3600, batch=3600, late=inf)) as server:
         await server.play("/campaign start rules:classic log:log")
         await server.play("/roll dice:2D\n/roll dice:2D")
         assert server.entries() == [1]
@@ -190,3 +190,50 @@ async def test_a_repeat_of_an_unanswered_command_does_not_strand_its_line(bot):
         await until(lambda: wound.deferred)
         fault.times = 0
     await until(lambda: bot.discord.entries(TABLE) == [1, 2, 3], 10)
+
+
+async def test_a_late_command_acts_only_if_discord_still_waits_for_it(bot):
+    await bot.start()
+    await begin(bot)
+    bot.discord.faults.append(lapsed := Fault("/callback", (404, 10062)))
+    await bot.discord.deliver(bot.command("/injure who:Ana damage:3 to:STR", age=30))
+    await until(lambda: not lapsed.times)
+    wound = await bot.say("/injure who:Ana damage:1 to:STR", age=2)
+    assert (wound.deferred, wound.original["flags"]) == (True, 0)
+    assert "STR 15 → 14" in wound.text
+    assert (await bot.say("/roll dice:2D secret:true", age=2)).original["flags"] == PRIVATE
+    await bot.stop()
+    assert bot.discord.entries(LOG) == bot.discord.entries(TABLE) == [1, 2, 3]
+
+
+async def test_a_board_that_cannot_be_posted_or_edited_is_reported_once_with_the_remedy(bot):
+    await bot.start()
+    bot.discord.faults.append(fault := Fault(f"/channels/{TABLE}/", (403, 50001), times=inf))
+    said = [await bot.say(line) for line in ("/campaign start rules:classic", "/character add name:Ana stats:FFF777")]
+
+    def notices():
+        return [text(message) for exchange in said for message in exchange.followups]
+
+    await until(notices)
+    said += [await bot.say("/injure who:Ana damage:1") for _ in range(2)]
+    [notice] = notices()
+    assert "private thread, mention me" in notice
+    assert "/board" in notice
+
+    fault.pattern, fault.what = f"PATCH /channels/{TABLE}/", (403, 50013)
+    said.append(await bot.say("/board"))
+    await until(lambda: bot.query("SELECT 1 FROM boards"))
+    said.append(await bot.say("/injure who:Ana damage:1"))
+    await until(lambda: len(notices()) == 2)
+
+
+async def test_with_no_bot_user_it_says_so_once_and_gives_the_invitation(bot):
+    await bot.start()
+    bot.discord.faults.append(Fault("/channels/", (403, 50001), times=inf))
+    script = ("/campaign start rules:classic log:77", "/roll dice:2D", "/roll dice:2D")
+    said = [await bot.say(line, 7770) for line in script]
+    await until(lambda: "The log of" in bot.output)
+    await bot.stop()
+    [notice] = [text(message) for exchange in said for message in exchange.followups]
+    assert "not a member" in notice
+    assert "oauth2/authorize?client_id=1&scope=bot" in notice

@@ -1,18 +1,21 @@
 """The real `sickbay serve` process against the loopback stand-in: starting, stopping and its database."""
 
 import asyncio
+import re
 import resource
 import shutil
 import sqlite3
+import ssl
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import discord
 import pytest
 
 from tests.support import kills
 from tests.support.process import SERVER, serving, until
-from tests.support.standin import PRIVATE, TOKEN
+from tests.support.standin import PRIVATE, TOKEN, Fault, text
 
 LOG = SERVER + 2
 PARTY = f"""
@@ -53,6 +56,84 @@ async def test_a_missing_or_rejected_token_is_one_sentence(bot, token, says):
     assert says in bot.output.splitlines()[-1]
     assert "Traceback" not in bot.output
     assert "wro" not in bot.output
+
+
+async def test_a_gateway_that_is_down_is_one_sentence(bot):
+    bot.discord.gateway_status = 503
+    assert await (await bot.spawn()).wait() == 1
+    assert "503" in bot.output
+    assert "gateway would not connect" in bot.output.splitlines()[-1]
+    assert "Traceback" not in bot.output
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="it needs a certificate")
+async def test_a_certificate_that_cannot_be_verified_is_one_sentence(bot):
+    key, certificate = bot.folder / "key", bot.folder / "certificate"
+    made = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=x -keyout {key} -out {certificate}"
+    await (await asyncio.create_subprocess_exec("openssl", *made.split(), stderr=asyncio.subprocess.DEVNULL)).wait()
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(certificate, key)
+    async with await asyncio.start_server(lambda *_: None, "127.0.0.1", 0, ssl=context) as server:
+        bot.discord.port = f"{server.sockets[0].getsockname()[1]}s"
+        assert await (await bot.spawn()).wait() == 1
+    assert "Install Certificates.command" in bot.output.splitlines()[-1]
+    assert "Traceback" not in bot.output
+
+
+@pytest.mark.parametrize("page", [0, 1])
+async def test_a_damaged_database_is_one_sentence(bot, page):
+    sound = (Path(__file__).with_name("fixtures") / "format-1.sqlite").read_bytes()
+    bot.db.write_bytes(sound[: page * 4096] + bytes(4096) + sound[(page + 1) * 4096 :])
+    assert await (await bot.spawn()).wait() == 1
+    assert "is damaged" in bot.output.splitlines()[-1]
+    assert "Traceback" not in bot.output
+
+
+async def test_a_command_that_discord_rejects_is_named(bot):
+    errors = {"0": {"description": {"_errors": [{"code": "BAD", "message": "Too long"}]}}}
+    bot.discord.faults.append(Fault("PUT .*/commands", {"code": 50035, "message": "Invalid", "errors": errors}))
+    await bot.start()
+    [line] = [line for line in bot.output.splitlines() if "not registered" in line]
+    assert re.search("'(campaign|roll)'.*Too long", line)
+
+
+async def test_a_second_play_on_one_database_is_refused(bot):
+    play = ("bot.cli", "play", "--json", "--db", str(bot.db))
+    first = await bot.spawn(*play, stdin=asyncio.subprocess.PIPE)
+    first.stdin.write(b"/roll dice:2D\n")
+    await until(lambda: '"ok"' in bot.output)
+    assert await (await bot.spawn(*play, stdin=asyncio.subprocess.DEVNULL)).wait() == 1
+    assert "or a sickbay play is" in bot.output
+    first.stdin.close()
+    assert await first.wait() == 0
+
+
+async def test_an_evening_with_a_secret_poison_and_a_failed_delete(bot):
+    player = 60
+    await bot.start()
+    await bot.play(f"""
+        /campaign start rules:t20 log:{LOG}
+        /character add name:Ana stats:"Con 14, Stamina 30, Fort +50" player:{player}
+        /character add name:Doc stats:"Stamina 20, T/Medical 40, Surgery, medical kit, surgery kit" player:61
+    """)
+    poison = await bot.play('/afflict who:Ana kind:poison dc:2 damage:"0 Str" name:Blackleaf interval:3w secret:true')
+    assert (await bot.send(bot.button(poison, "Treat Ana"))).original["flags"] == PRIVATE
+    wound = await bot.play("/injure who:Ana damage:9 to:Lifeblood")
+    calm = await bot.send(bot.button(wound, "End the fight"))
+    surgery = await bot.send(bot.button(calm, "Treat Ana: surgery", 61))
+    assert "surgery succeeds" in (await bot.send(bot.button(surgery, "Let the time pass"))).text
+    looks = [await bot.say(line, member=player) for line in ("/status", "/status who:Ana", "/history", "/forecast")]
+
+    bot.discord.faults.append(Fault("with files", 413))
+    assert "is not erased" in (await bot.say("/campaign delete confirm:Traveller")).text
+    await bot.play("/rest duration:2w")
+    await until(lambda: len(bot.discord.entries(LOG)) == 8)
+    posted = [text(message) for channel in bot.discord.channels.values() for message in channel]
+    assert not re.search("poison|Blackleaf", "\n".join([*posted, *(look.text for look in looks)]))
+    await bot.send(bot.button(poison, "Reveal Blackleaf"))
+    assert await bot.stop() == 0
+    assert "Ana · poisoned" in next(text(one) for one in bot.discord.channels[LOG] if text(one).startswith("Triage"))
+    assert "Traceback" not in bot.output
 
 
 async def test_a_database_in_use_or_from_a_newer_version_is_refused(bot):

@@ -1,4 +1,7 @@
-"""Start a bot with Discord's addresses pointed at the stand-in: `python -m tests.support.launch PORT MODULE ARGS`."""
+"""Start a bot with Discord's addresses pointed at the stand-in: `python -m tests.support.launch PORT MODULE ARGS`.
+
+A port that ends in s is reached over TLS.
+"""
 
 import importlib
 import sys
@@ -9,6 +12,7 @@ import yarl
 
 if __name__ == "__main__":
     port, module, *sys.argv[1:] = sys.argv[1:]
-    discord.http.Route.BASE = f"http://127.0.0.1:{int(port)}/api"
+    scheme, port = "https" if port.endswith("s") else "http", port.removesuffix("s")
+    discord.http.Route.BASE = f"{scheme}://127.0.0.1:{int(port)}/api"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{int(port)}/gateway")
     importlib.import_module(module).main()

@@ -19,7 +19,7 @@ class Local:
         self.path = path
         self.store = await Store.open(path, remember=True)
         self.dice = Dice(Random(seed))
-        self.table = Table(Service(self.store, self.dice, logged=False), self.dice)
+        self.table = Table(Service(self.store, self.dice, logged=True), self.dice)
         return self
 
     async def say(self, line):

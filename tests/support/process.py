@@ -21,7 +21,7 @@ def servers(count):
     return [SERVER + 10 * number for number in range(count)]
 
 
-async def until(holds, patience=60):
+async def until(holds, patience=30):
     """`patience` only keeps a failure from hanging. It is no claim about speed."""
     deadline = monotonic() + patience
     while not holds():
@@ -91,7 +91,7 @@ class Bot:
 
     async def send(self, exchange):
         await self.discord.deliver(exchange)
-        await asyncio.wait_for(exchange.responded.wait(), 60)
+        await asyncio.wait_for(exchange.responded.wait(), 30)
         if exchange.deferred:
             await until(lambda: exchange.text.strip("…\n"), 300)
         return exchange

@@ -17,7 +17,7 @@ from cogs.client import Sickbay
 from cogs.pacing import Pacing
 
 # simcord's interactions have ids from long ago.
-BRISK = Pacing(defer=60, log=0, batch=0, late=inf)
+BRISK = Pacing(defer=60, log=0, batch=0, late=inf, tidy=10**8)
 
 
 def text(message):

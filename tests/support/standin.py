@@ -57,7 +57,9 @@ def user(number):
 
 
 def _json(body, status=200, **headers):
-    return web.Response(body=json.dumps(body), status=status, headers={"Content-Type": "application/json", **headers})
+    return web.Response(
+        body=json.dumps(body, default=len), status=status, headers={"Content-Type": "application/json", **headers}
+    )
 
 
 def _error(status, code=0):
@@ -120,7 +122,7 @@ class Discord:
             "version": 1,
             "guild_id": str(server),
             "attachment_size_limit": 2**20 * 10,
-            "channel": {"id": str(server + 1), "type": 0},
+            "channel": {"id": str(server + 1), "type": 0, "name": "table", "position": 1},
             "app_permissions": _ALL_PERMISSIONS,
             "member": {"user": user(member), "roles": [], "flags": 0, "permissions": _ALL_PERMISSIONS},
         }

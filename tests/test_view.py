@@ -1,0 +1,222 @@
+"""The players' view: a secret that has cost no points changes nothing that a player gets."""
+
+import re
+from random import Random
+
+import pytest
+
+from bot.engine.actions import COMMANDS
+from bot.engine.books import BOOKS
+from bot.engine.options import options
+from bot.present.reply import Audience
+from bot.service import Post
+from bot.table import lines
+from tests.support import random_play
+
+POISON = '!dice d20:15\n/afflict who:Ana kind:poison dc:2 damage:"1d6 Str" name:Blackleaf interval:1h secret:true'
+SUGGESTIONS = {one.about.suggests for action in COMMANDS.values() for one in options(action).values()} - {""}
+LOOKS = ("/status", "/status who:{}", "/time show", "/odds treat who:{}", "/history", "/history who:{}")
+PLAYERS = {"Ana": "ana", "Kai": "kai", "Doc": "doc"}
+
+
+def secret(random, rules):
+    who, duration = random.choice((*PLAYERS, '"Guard 1"')), random.choice(("1m", "1h", "2d"))
+    name = random.choice(("dazed", "fatigued", "prone", "bugged"))
+    found = [
+        f"/condition who:{who} name:{name} duration:{duration} secret:true",
+        '/injure who:"Guard 2" damage:1 secret:true',
+    ]
+    if rules == "t20":
+        kind = random.choice(("poison", "disease"))
+        found += [f'/afflict who:{who} kind:{kind} dc:99 damage:"0 Str" interval:{duration} secret:true'] * 3
+    return random.choice(found)
+
+
+def seen(reply):
+    """Entry numbers are left out: a secret entry leaves a gap in them, and the manual says so."""
+    said = "\n".join([reply.text, reply.tone, *(button.label for button in reply.buttons)])
+    return re.sub(r"#\d+|entry \d+|^\d+\.? ", "", said, flags=re.MULTILINE | re.IGNORECASE)
+
+
+async def onlooker(table, who, player):
+    """All that one player can get by looking."""
+    found = [seen((await table.say(f"@{player} {line.format(who)}")).reply) for line in LOOKS]
+    caller = table.table.caller(lines.member(player))
+    found += [await table.table.service.suggest(caller, kind, "", {"who": who}) for kind in sorted(SUGGESTIONS)]
+    return [*found, seen((await Post(table.store).board("table")).reply)]
+
+
+@pytest.mark.parametrize(("rules", "seed"), [*((rules, 0) for rules in BOOKS), ("t20", 1), ("t20", 2), ("t20", 3)])
+async def test_two_games_that_differ_only_in_secrets_look_the_same_to_players(local, other, rules, seed):
+    random, tables = Random(seed), (local, other)
+    for table in tables:
+        await table.sample(rules)
+
+    async def both(line):
+        # Secret saves use up dice, so every die of a size shows one face for the whole command.
+        faces = {sides: [random.randint(1, sides)] * 3000 for sides in (2, 3, 4, 6, 20, 100)}
+        answers = []
+        for table in tables:
+            table.dice.queue(faces)
+            answers.append(await table.say(line))
+        print(line)
+        by_player = line.startswith("@")
+        first, second = (
+            seen(one.reply) if by_player or one.reply.audience is Audience.EVERYONE else None for one in answers
+        )
+        assert first == second
+        return answers[0]
+
+    for _ in range(70):
+        if random.random() < 0.3:
+            print(line := secret(random, rules))
+            local.dice.queue({20: [2]})
+            await local.say(line)
+        line = random_play.line(random, rules, names=(*PLAYERS, '"Guard 1"'))
+        if line == "/undo" or "1w" in line or "3d" in line:
+            continue
+        by = random.choice(("", "", "", *(f"@{player} " for player in PLAYERS.values())))
+        answer = await both(by + line)
+        if answer.entry and answer.seat.top == answer.entry.number and not answer.entry.quiet:
+            await both(
+                random.choice(("/undo", "@ana /undo", f"@doc !press {random.choice(answer.reply.buttons).label}"))
+            )
+        look = random.choice([*PLAYERS, '"Guard 1"']), random.choice(list(PLAYERS.values()))
+        assert await onlooker(local, *look) == await onlooker(other, *look)
+    assert seen((await local.say("@ana /forecast")).reply) == seen((await other.say("@ana /forecast")).reply)
+
+    async def log(table):
+        post, found, after = Post(table.store), [], 0
+        while batch := await post.lines(await post.seat("table"), after):
+            found, after = [*found, *(seen(line.reply) for line in batch)], batch[-1].number
+        return found
+
+    assert await log(local) == await log(other) != []
+
+
+async def test_a_button_on_a_secret_reply_acts_in_secret_and_another_reveals_it(local):
+    await local.sample("t20")
+    await local.play(POISON)
+    offered = local.table.buttons
+    tended = await local.play("!press Treat Ana")
+    assert (tended.entry.public, tended.reply.audience) == (False, Audience.REFEREES)
+    assert "Doc Imre tends Ana Reyes's poison" in tended.reply.text
+    assert "poison" not in await local.text("@doc /status who:Ana") + await local.text("@doc /history")
+    local.table.buttons = offered
+    assert "for a referee" in await local.refusal("@ana !press Reveal")
+    revealed = await local.play("!press Reveal Blackleaf")
+    assert revealed.reply.audience is Audience.EVERYONE
+    assert "Now poisoned" in revealed.reply.text
+    assert "save against Blackleaf" in await local.text("@ana /status who:Ana")
+
+
+async def test_a_referee_can_reveal_from_the_chart_or_from_beside_a_public_reply(local):
+    await local.sample("t20")
+    assert "Secret from the players: Blackleaf" in await local.text(f"{POISON}\n/status who:Ana")
+    assert "Reveal Blackleaf: Ana Reyes" in local.labels
+    await local.play('!dice d20:2,2\n/afflict who:Kai kind:disease dc:20 damage:"1 Str" interval:1m secret:true')
+    passed = await local.play("/time advance duration:1m")
+    assert "disease" not in passed.reply.text + str(passed.reply.buttons)
+    assert "Str" in passed.reply.text
+    assert [button.label for button in passed.aside.buttons] == ["Reveal disease: Kai Oduya"]
+
+
+@pytest.mark.parametrize("line", ["/treat who:Ana task:poison", "/condition who:Ana name:poisoned remove:true"])
+async def test_what_only_a_secret_makes_possible_is_done_in_secret(local, line):
+    await local.sample("t20")
+    assert not (await local.play(f"{POISON}\n{line}")).entry.public
+
+
+async def test_time_next_passes_no_time_for_a_secret(local):
+    await local.sample("t20")
+    await local.play(POISON)
+    assert "Something secret is, in 1 hour" in await local.refusal("/time next")
+
+
+async def test_a_secret_wound_opens_no_fight_for_players_until_a_public_one_does(local):
+    await local.sample("classic")
+    await local.play("/injure who:Ana damage:2 secret:true")
+    for line in ("/status", "/status who:Ana", "/time show"):
+        assert "fight" not in await local.text(f"@ana {line}")
+    assert "in a fight" in await local.text("/status")
+    assert "in a fight" in await local.text("/injure who:Kai damage:2\n@ana /status")
+
+
+@pytest.mark.parametrize(
+    ("rules", "wound", "line"),
+    [
+        ("classic", "damage:9,10 to:STR,DEX", "/surgery"),
+        ("classic", "damage:2", "/treat"),
+        ("t20", "damage:5 to:Lifeblood", "/surgery"),
+        ("t20", "damage:5 to:Lifeblood", "/treat task:care"),
+        ("cepheus", "damage:9", "/treat task:care"),
+    ],
+)
+async def test_a_secret_treatment_shows_to_no_player_and_gives_way_to_an_open_one(local, rules, wound, line):
+    await local.sample(rules)
+    await local.play(f"/injure who:Ana {wound}\n/combat end")
+    before = [await onlooker(local, who, "kai") for who in ("Ana", "Doc")]
+    assert not (await local.play(f"{line} who:Ana secret:true")).entry.public
+    assert {"in-care", "in-procedure"} & set((await local.character("Ana Reyes"))["conditions"])
+    assert [await onlooker(local, who, "kai") for who in ("Ana", "Doc")] == before
+    assert "not in care" in await local.refusal("@ana /discharge who:Ana")
+    openly = await local.play(f"@doc {line} who:Ana")
+    assert not re.search("called off|leaves care", openly.reply.text)
+    assert re.search("called off|leaves care", await local.text(f'/history\n!press "{openly.entry.number}."'))
+
+
+async def test_a_secret_operation_ends_with_its_points_and_no_cause(local):
+    await local.sample("t20")
+    await local.play("/injure who:Ana damage:5 to:Lifeblood\n!dice d20:15 d4:1\n/surgery who:Ana secret:true")
+    said = await local.text("/time advance duration:1h")
+    assert "Lifeblood 9 → 13" in said
+    assert not re.search("surgery|fatigued|procedure|Doc", said)
+
+
+async def test_a_player_cannot_roll_their_own_secret_operation_again(local):
+    await local.sample("t20")
+    assert "begins surgery" in await local.text(
+        "/injure who:Ana damage:5 to:Lifeblood\n@doc /surgery who:Ana secret:true"
+    )
+    assert "in a procedure" in await local.refusal("@doc /surgery who:Ana secret:true")
+
+
+async def test_placing_a_wound_again_neither_shows_nor_loses_a_later_secret(local):
+    await local.sample("cepheus")
+    wound = (await local.play("/injure who:Ana damage:14")).reply.buttons
+    await local.play("/condition who:Ana name:bugged secret:true")
+    local.table.buttons = wound
+    assert "bugged" not in await local.text('@ana !press Place\n@ana !press "STR 6 · DEX 10"')
+    assert "bugged" in (await local.character("Ana Reyes"))["conditions"]
+
+
+async def test_a_secret_condition_has_its_effect_once_revealed(local):
+    await local.sample("cepheus")
+    assert "changes no roll" in await local.text("/condition who:Ana name:fatigued secret:true")
+    assert "− 2 fatigued" in await local.text("!press Reveal\n@ana /check")
+
+
+async def test_details_of_a_secret_entry_are_for_its_maker_and_the_referees(local):
+    await local.sample("classic")
+    await local.play("@kai /roll dice:2D secret:true\n/history")
+    details = local.table.buttons[:1]
+    for by, allowed in (("ana", False), ("kai", True), ("referee", True)):
+        local.table.buttons = details
+        answer = await local.say(f"@{by} !press {details[0].label}")
+        assert answer.ok == ("kai rolls" in answer.reply.text) == allowed
+
+
+@pytest.mark.parametrize(
+    ("rules", "stats", "line", "figure"),
+    [
+        ("cepheus", "777777 Medicine-2", "/treat who:Ana medic:Spy", "Effect"),
+        ("t20", "Stamina 9, T/Medical 30, medical kit", "/treat who:Ana medic:Spy task:restore", "step"),
+        ("t20", "Stamina 9, medical drug x7", "/treat who:Ana medic:Spy task:drug", "Doses left"),
+    ],
+)
+async def test_an_npc_medics_figures_stay_out_of_a_player_characters_treatment(local, rules, stats, line, figure):
+    await local.sample(rules)
+    await local.play(f'/character add name:Spy stats:"{stats}" npc:true\n/injure who:Ana damage:9\n!dice d6:6,6')
+    answer = await local.play(line)
+    assert figure not in answer.reply.text
+    assert figure in answer.aside.text
