@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from random import Random, SystemRandom
+from random import Random
 from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Annotated
@@ -24,6 +24,7 @@ from bot.engine.books import BOOKS
 from bot.engine.dice import Dice
 from bot.engine.refusal import Refusal
 from bot.engine.text import listing, pick
+from bot.entropy import Entropy
 from bot.service import Pace, Post, Service
 from bot.sheets import decode
 from bot.store import files
@@ -112,7 +113,7 @@ async def _serve(settings: Settings) -> None:
 
     store = await Store.open(settings.db, remember=True)
     try:
-        service = Service(store, Dice(SystemRandom()), logged=True, pace=Pace(monotonic))
+        service = Service(store, Dice(Entropy()), logged=True, pace=Pace(monotonic))
         # What exists by now lasts as long as the process, and a command's garbage is freed by counting.
         gc.freeze()
         gc.set_threshold(3000)
@@ -132,7 +133,7 @@ async def _play(
     try:
         with suppress(Unsaved):
             await store.tidy()
-        dice = Dice(SystemRandom() if seed is None else Random(seed))
+        dice = Dice(Entropy() if seed is None else Random(seed))
         await session.run(Service(store, dice, logged=False), dice, lines, sample=sample, as_json=json)
     finally:
         await store.close()

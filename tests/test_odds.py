@@ -1,13 +1,15 @@
 """/odds against icepool, which counts the same dice independently."""
 
+from collections import Counter
 from fractions import Fraction
 
 import pytest
 from icepool import d
 
-from bot.engine.dice import Check
+from bot.engine.dice import Check, Dice
 from bot.engine.notation import parse_throw
 from bot.engine.odds import odds
+from bot.entropy import Entropy
 from bot.present.chances import percent
 
 DICE = {
@@ -72,3 +74,11 @@ def test_rounding_never_hides_a_chance():
         "Over 99.9%",
         "100%",
     ]
+
+
+def test_real_dice_show_every_face_about_equally():
+    dice = Dice(Entropy())
+    faces = Counter(dice.face(6) for _ in range(6000))
+    assert sorted(faces) == [1, 2, 3, 4, 5, 6]
+    # Ten standard deviations.
+    assert all(700 < times < 1300 for times in faces.values())

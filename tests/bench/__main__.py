@@ -4,11 +4,12 @@ import asyncio
 import sys
 from tempfile import TemporaryDirectory
 
-from tests.bench.speed import MEASURES
+from tests.bench import heavy, speed
 from tests.support import kills
 from tests.support.process import serving
 
 KILLS = 200
+MEASURES = speed.MEASURES | {"heavy": heavy.heaviest}
 
 
 async def main(wanted):

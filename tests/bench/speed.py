@@ -17,7 +17,7 @@ ROUNDS = 15
 EACH = 20
 _FLOOR = ("tests.bench.floor",)
 # Several referees take turns, to stay under the limit on one member's commands.
-_REFEREES = range(REFEREE, REFEREE + 8)
+REFEREES = range(REFEREE, REFEREE + 8)
 _turns = count()
 
 
@@ -53,7 +53,7 @@ async def in_turns(first, second):
     for _ in range(ROUNDS):
         for (bot, server, lines), taken in zip((first, second), times, strict=True):
             for line in lines * EACH:
-                member = _REFEREES[next(_turns) % len(_REFEREES)]
+                member = REFEREES[next(_turns) % len(REFEREES)]
                 exchange = await bot.say(line, server, member, focused="who" if line.endswith("who:P") else None)
                 assert not exchange.text.startswith(("Not done", "Sorry")), exchange.text
                 taken[line].append(exchange.took)
@@ -65,7 +65,7 @@ async def in_turns(first, second):
 async def against_the_floor():
     async with started(100) as bot, started(100, entry=_FLOOR) as floor:
         servers = bot.discord.servers
-        await found(bot, servers, referees=_REFEREES)
+        await found(bot, servers, referees=REFEREES)
         ours, theirs = await in_turns((bot, SERVER, [INJURE, "/undo"]), (floor, SERVER, [INJURE]))
         yield "/injure, median round trip, against the floor", ours[0], theirs[0], "ms", 2
         slowest = {bot: [], floor: []}
@@ -85,10 +85,10 @@ async def with_a_long_history():
     async with started(2500) as old, started(2500) as fresh:
         await found(old, old.discord.servers[1:], size=2)
         for bot in (old, fresh):
-            await found(bot, [SERVER], referees=_REFEREES)
+            await found(bot, [SERVER], referees=REFEREES)
             await bot.play(f"{INJURE}\n/undo")
             await bot.stop()
-        _lengthen(old.db, 100_000)
+        lengthen(old.db, 100_000)
         for bot in (old, fresh):
             await bot.start()
         await asyncio.sleep(5)
@@ -102,7 +102,7 @@ async def with_a_large_party():
     async with started(3) as bot:
         small, large, healed = bot.discord.servers
         for server, size in ((small, 6), (large, 200), (healed, 50)):
-            await found(bot, [server], size, _REFEREES)
+            await found(bot, [server], size, REFEREES)
         ours, theirs = await in_turns((bot, large, [INJURE, "/undo"]), (bot, small, [INJURE, "/undo"]))
         yield "/injure with 200 characters, against 6", ours[0], theirs[0], "ms", 1.5
         rests = [(bot, healed, [f"/rest duration:{length}", "/undo"]) for length in ("10y", "1d")]
@@ -135,7 +135,7 @@ async def memory():
         yield "Memory after 40,000 commands, against 20,000", sizes[bot][1], sizes[bot][0], "MiB", 1.05
 
 
-def _lengthen(path, entries):
+def lengthen(path, entries):
     """Copies of the campaign's last wound, as if they had been played."""
     with closing(sqlite3.connect(path)) as connection, connection:
         campaign, last = connection.execute(

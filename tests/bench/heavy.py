@@ -1,0 +1,85 @@
+"""The heaviest legal commands on one server, while another server rolls dice without a break."""
+
+import asyncio
+import re
+from pathlib import Path
+
+from bot.engine import limits
+from tests.bench.speed import INJURE, REFEREES, found, lengthen, started
+from tests.support.process import SERVER, until
+
+OTHER = SERVER + 10
+LONGEST_WAIT, MOST_MEMORY = 300, 250
+
+
+async def done(bot, line):
+    exchange = await (bot.say(line) if isinstance(line, str) else bot.send(line))
+    assert not exchange.text.startswith(("Not done", "Sorry")), f"{line}\n{exchange.text}"
+    return exchange
+
+
+async def diseases(bot):
+    await bot.play("/campaign start rules:t20")
+    for number in range(8):
+        await bot.play(f'/character add name:Pc{number} stats:"Stamina 30"')
+        await bot.play(f'/afflict who:Pc{number} kind:disease dc:25 damage:"1 Str"\n' * 10)
+    yield
+    rest = await done(bot, "/rest duration:10y force:true")
+    await done(bot, bot.button(rest, "Details"))
+    for line in ("/undo", "/history", "/forecast", "/odds roll dice:100d1000 target:50000"):
+        await done(bot, line)
+
+
+async def a_full_campaign(bot):
+    notes = ", ".join(f"Skill {chr(65 + number // 26)}{chr(97 + number % 26)} 1" for number in range(70))
+    rows = "".join(f'Pc{number},XXX777,"{notes}"\n' for number in range(limits.CHARACTERS))
+    (bot.folder / "party.csv").write_text(f"Name,UPP,Skills\n{rows}")
+    await bot.play("/campaign start rules:classic\n/campaign settings first_blood:false")
+    yield
+    script = ("/character import file:party.csv", "/injure who:Pc1 damage:60d2", "/injure who:party damage:10D")
+    for line in (*script, "/status", "/rest duration:10y force:true", "/undo", "/undo", "/campaign export"):
+        await done(bot, line)
+
+
+async def a_long_history(bot):
+    await found(bot, [SERVER])
+    await bot.play(f"{INJURE}\n/undo")
+    await bot.stop()
+    lengthen(bot.db, 120_000)
+    await bot.start()
+    yield
+    await done(bot, "/history who:Pc1")
+    await done(bot, "/campaign export format:markdown")
+    [(name, content)] = (await done(bot, "/campaign export")).original["files"].items()
+    (bot.folder / name).write_bytes(content)
+    asked = await done(bot, f"/campaign import file:{name}")
+    await until(lambda: asked.followups, 300)
+    await done(bot, bot.button(asked, "Replace"))
+    delete = await done(bot, "/campaign delete confirm:Traveller")
+    await until(lambda: delete.followups, 300)
+    if "is not erased" in delete.text:
+        await done(bot, bot.button(delete, "Erase"))
+
+
+LOADS = {
+    "8 characters with 10 diseases each": diseases,
+    "500 characters": a_full_campaign,
+    "120,000 entries": a_long_history,
+}
+
+
+async def heaviest():
+    for name, load in LOADS.items():
+        async with started(2) as bot:
+            await found(bot, [OTHER], referees=REFEREES)
+            steps = load(bot)
+            await anext(steps)
+            working, waits = asyncio.ensure_future(anext(steps, None)), []
+            while not working.done():
+                waits.append((await bot.say("/roll dice:2D", OTHER, REFEREES[len(waits) % len(REFEREES)])).took)
+                await asyncio.sleep(0.02)
+            await working
+            status = Path(f"/proc/{bot.process.pid}/status").read_text()  # noqa: ASYNC240
+            peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+        yield f"Another server's longest wait: {name}, against the bound", max(waits) * 1000, LONGEST_WAIT, "ms", 1
+        yield f"Peak memory: {name}, against the bound", peak, MOST_MEMORY, "MiB", 1
