@@ -26,6 +26,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.text import listing, pick
 from bot.entropy import Entropy
 from bot.service import Pace, Post, Service
+from bot.shards import Shard
 from bot.sheets import decode
 from bot.store import files
 from bot.store.database import Unsaved
@@ -33,6 +34,8 @@ from bot.store.store import Store
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
+_Shard = Annotated[int | None, typer.Option(help="Which of Discord's shards, counting from 0.")]
+_Shards = Annotated[int | None, typer.Option(help="How many shards there are.")]
 _GET_A_TOKEN = (
     "make an application at https://discord.com/developers/applications, copy its token from the Bot page, "
     "and set DISCORD_TOKEN to it, in the environment or in a file named .env"
@@ -54,14 +57,14 @@ def sickbay(context: typer.Context) -> None:
 
 
 @app.command()
-def serve() -> None:
+def serve(shard: _Shard = None, shards: _Shards = None) -> None:
     """Run the Discord bot. Reads DISCORD_TOKEN and SICKBAY_DB from the environment or .env."""
-    settings = Settings.read()
+    settings, mine = Settings.read(), Shard.given(shard, shards)
     if not settings.token:
         raise Refusal(f"There is no Discord token: {_GET_A_TOKEN}.")
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     with files.claim(settings.db):
-        asyncio.run(_serve(settings))
+        asyncio.run(_serve(settings, mine))
 
 
 @app.command()
@@ -90,10 +93,13 @@ def play(
 
 
 @app.command()
-def backup(file: Annotated[Path, typer.Argument(help="Where the copy goes.")]) -> None:
-    """Copy the bot's database, even while it runs."""
+def backup(
+    file: Annotated[Path, typer.Argument(help="Where the copy goes.")], shard: _Shard = None, shards: _Shards = None
+) -> None:
+    """Copy the bot's database, even while it runs. With a shard, copy only that shard's campaigns."""
+    mine = Shard.given(shard, shards)
     path = Settings.read().db
-    files.backup(path, file)
+    files.backup(path, file, mine.serves if mine.count > 1 else None)
     typer.echo(f"Copied {path} to {file}.")
 
 
@@ -107,7 +113,7 @@ def main() -> None:
         sys.exit(str(refusal))
 
 
-async def _serve(settings: Settings) -> None:
+async def _serve(settings: Settings, shard: Shard) -> None:
     from cogs.client import Sickbay
     from cogs.lifetime import run
 
@@ -119,7 +125,7 @@ async def _serve(settings: Settings) -> None:
         gc.set_threshold(3000)
         # A long command runs on a thread, and the event loop waits this long for the interpreter at each step.
         sys.setswitchinterval(0.001)
-        await run(Sickbay(service, Post(store)), settings.token)
+        await run(Sickbay(service, Post(store), shard=shard), settings.token)
     finally:
         await store.close()
 

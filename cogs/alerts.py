@@ -7,6 +7,7 @@ import discord
 
 from bot.present import notices
 from bot.present.reply import Reply
+from bot.store.records import Seat
 from cogs import failures, messages
 
 PERMISSIONS = discord.Permissions(
@@ -36,44 +37,50 @@ class _Trouble:
 class Alerts:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._troubles: dict[str, dict[str, _Trouble]] = {}
-        # The token of the latest interaction of each server's referees.
-        self._referees: OrderedDict[str, str] = OrderedDict()
+        self._troubles: dict[int, dict[str, _Trouble]] = {}
+        # The token of the latest interaction of each campaign's referees.
+        self._referees: OrderedDict[int, str] = OrderedDict()
 
-    async def report(self, server: str, errand: str, channel: str, notice: Reply) -> None:
-        if self._client.get_guild(int(server)) is None and self._client.user:
-            channel, notice = "", notices.no_bot_user(invite(self._client))
-        self._troubles.setdefault(server, {}).setdefault(channel, _Trouble(set(), notice)).errands.add(errand)
-        await self._tell(server)
+    async def report(self, seat: Seat, errand: str, channel: str, notice: Reply) -> None:
+        # Where the bot is no member, `reach` tells the referee of that instead.
+        if not (self._is_missing_from(int(seat.server)) and "" in self._troubles.get(seat.id, {})):
+            self._note(seat.id, errand, channel, notice)
+            await self._tell(seat.id)
 
-    def clear(self, server: str, errand: str | None = None) -> None:
+    def clear(self, campaign: int, errand: str | None = None) -> None:
         """The errand works again, so its next trouble is news. With no errand, forget them all."""
-        troubles = self._troubles.pop(server, {})
+        troubles = self._troubles.pop(campaign, {})
         for trouble in troubles.values():
             trouble.errands -= {errand} if errand else trouble.errands
         if left := {channel: trouble for channel, trouble in troubles.items() if trouble.errands}:
-            self._troubles[server] = left
+            self._troubles[campaign] = left
 
-    async def reach(self, server: str, interaction: discord.Interaction) -> None:
+    async def reach(self, campaign: int, interaction: discord.Interaction) -> None:
         """A referee has just been answered, and can be told things through that interaction."""
-        self._referees[server] = interaction.token
-        self._referees.move_to_end(server)
+        self._referees[campaign] = interaction.token
+        self._referees.move_to_end(campaign)
         if len(self._referees) > _RECENT_REFEREES:
             self._referees.popitem(last=False)
-        if self._client.get_guild(int(server)) is None:
-            await self.report(server, "log", "", notices.no_bot_user(invite(self._client)))
-        await self._tell(server)
+        if self._is_missing_from(interaction.guild_id or 0):
+            self._note(campaign, "membership", "", notices.no_bot_user(invite(self._client)))
+        await self._tell(campaign)
 
-    async def _tell(self, server: str) -> None:
-        for trouble in list(self._troubles.get(server, {}).values()):
-            notice, token = trouble.notice, self._referees.get(server)
+    def _is_missing_from(self, guild: int) -> bool:
+        return self._client.get_guild(guild) is None
+
+    def _note(self, campaign: int, errand: str, channel: str, notice: Reply) -> None:
+        self._troubles.setdefault(campaign, {}).setdefault(channel, _Trouble(set(), notice)).errands.add(errand)
+
+    async def _tell(self, campaign: int) -> None:
+        for trouble in list(self._troubles.get(campaign, {}).values()):
+            notice, token = trouble.notice, self._referees.get(campaign)
             if notice and token:
                 trouble.notice = None
                 try:
                     await followup(self._client, token).send(**messages.message(notice), ephemeral=True)
                 except failures.FAILURES:
                     trouble.notice = notice
-                    self._referees.pop(server, None)
+                    self._referees.pop(campaign, None)
 
 
 def followup(client: discord.Client, token: str) -> discord.Webhook:

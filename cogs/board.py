@@ -10,7 +10,7 @@ from bot.service import Answer, BoardCard, Post
 from bot.store.records import Posting
 from cogs import failures, messages
 from cogs.alerts import Alerts
-from cogs.errands import Errands
+from cogs.jobs import Jobs
 from cogs.pacing import Pacing
 
 # Posting afresh gets round each of these. In an archived thread it revives the thread.
@@ -22,11 +22,11 @@ class TriageBoard(commands.Cog):
         self._alerts = alerts or Alerts(client)
         self._client = client
         self._post = post
-        self._edits = Errands("board", self._refresh, pacing.batch, pacing)
+        self._edits = Jobs("board", self._refresh, pacing.batch, pacing)
 
     async def cog_load(self) -> None:
-        for server in await self._post.stale_boards():
-            self._edits.ask(server)
+        for campaign in (await self._post.behindhand())[1]:
+            self._edits.ask(campaign)
 
     async def cog_unload(self) -> None:
         await self._edits.finish()
@@ -36,14 +36,14 @@ class TriageBoard(commands.Cog):
         if seat and entry and entry.public:
             moved = entry.command == "board" or "log" in entry.options
             if moved:
-                self._alerts.clear(seat.server, "board")
+                self._alerts.clear(seat.id, "board")
             if moved or seat.news == entry.number:
-                self._edits.ask(seat.server, hurry=moved)
+                self._edits.ask(seat.id, hurry=moved)
         if answer.stray_board:
             await self._take_down(answer.stray_board)
 
-    async def _refresh(self, server: str) -> None:
-        card = await self._post.board(server)
+    async def _refresh(self, campaign: int) -> None:
+        card = await self._post.board_of(campaign)
         if card is None:
             return
         try:
@@ -51,9 +51,9 @@ class TriageBoard(commands.Cog):
         except discord.HTTPException as error:
             if reason := failures.blocked(error) or (error.status == 400 and "Discord rejects something in it"):
                 notice = notices.board_blocked(card.channel.name, reason)
-                await self._alerts.report(server, "board", card.channel.id, notice)
+                await self._alerts.report(card.seat, "board", card.channel.id, notice)
             raise
-        self._alerts.clear(server, "board")
+        self._alerts.clear(campaign, "board")
 
     async def _show(self, card: BoardCard) -> None:
         embed, old = messages.embed(card.reply), card.posting

@@ -8,26 +8,35 @@ from discord.ext import commands
 
 from bot.engine.text import squeeze
 from bot.service import Post, Service
+from bot.shards import Shard
 from cogs import failures, slash
 from cogs.alerts import PERMISSIONS, Alerts, invite
 from cogs.board import TriageBoard
+from cogs.campaign import Campaign
+from cogs.characters import Characters
 from cogs.courier import Courier
 from cogs.desk import Desk
+from cogs.dice import Dice
 from cogs.housekeeping import Housekeeping
 from cogs.pacing import Pacing
 from cogs.presses import Presses
+from cogs.time import Time
+from cogs.treatment import Treatment
+from cogs.wounds import Wounds
 
 __all__ = ["PERMISSIONS", "Sickbay", "log"]
 
 log = logging.getLogger(__name__)
 
 _USUAL = Pacing()
+_ONLY = Shard()
+_FEATURES = (Dice, Wounds, Treatment, Time, Characters, Campaign, slash.SlashCommands)
 # The bot has no voice, so the libraries for it are not missing.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 class Sickbay(commands.Bot):
-    def __init__(self, service: Service, post: Post, pacing: Pacing = _USUAL) -> None:
+    def __init__(self, service: Service, post: Post, pacing: Pacing = _USUAL, shard: Shard = _ONLY) -> None:
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -35,16 +44,18 @@ class Sickbay(commands.Bot):
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
+            shard_id=shard.number if shard.count > 1 else None,
+            shard_count=shard.count if shard.count > 1 else None,
         )
         alerts = Alerts(self)
         courier, board = Courier(self, post, pacing, alerts), TriageBoard(self, post, pacing, alerts)
         self._desk = Desk(courier, board, pacing)
         self._cogs = (
-            slash.SlashCommands(self.tree, service, self._desk),
+            *(feature(self.tree, service, self._desk) for feature in _FEATURES),
             Presses(service, self._desk),
             courier,
             board,
-            Housekeeping(post, pacing),
+            Housekeeping(self, post, service.membership, shard, pacing),
         )
 
     async def setup_hook(self) -> None:
@@ -52,7 +63,9 @@ class Sickbay(commands.Bot):
             await self.add_cog(cog)
         self.tree.error(slash.on_error)
         try:
-            await self.tree.sync()
+            # Commands belong to the application, so one shard registers them for all.
+            if not self.shard_id:
+                await self.tree.sync()
         except app_commands.CommandSyncFailure as error:
             # Its text names each command that Discord rejected, and why.
             log.warning("The commands were not registered, so earlier ones stand: %s", squeeze(str(error)))

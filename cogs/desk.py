@@ -59,7 +59,7 @@ class Desk:
             done.set_result(None)
 
     async def close(self) -> None:
-        """Take no more, and finish the work in hand."""
+        """Refuse new interactions, and wait for those being answered."""
         self._closed = True
         if self._in_hand:
             await asyncio.wait(self._in_hand)
@@ -72,5 +72,5 @@ class Desk:
                 await here.send(**messages.message(answer.reply), nonce=interaction.id)
             if delivered and answer.aside:
                 await interaction.followup.send(**messages.message(answer.aside), ephemeral=True)
-        if delivered and answer.referee:
-            await self._courier.reach_referee(str(interaction.guild_id), interaction)
+        if delivered and answer.referee and answer.campaign:
+            await self._courier.alerts.reach(answer.campaign, interaction)

@@ -16,6 +16,8 @@ PASTE = "sb-paste:"
 
 _COLOURS = {"plain": 0x5865F2, "good": 0x3BA55D, "bad": 0xE69F00, "grave": 0xD83C3E}
 _STYLES = {"main": 1, "plain": 2, "danger": 4}
+# As many as a message's 2,000 characters hold.
+_MOST_MENTIONS = 80
 _ROW, _BUTTON, _SELECT = 1, 2, 3
 
 
@@ -33,9 +35,19 @@ def message(reply: Reply) -> dict[str, Any]:
     parts: dict[str, Any] = {"embed": embed(reply)}
     if files := [discord.File(BytesIO(file.content), file.name) for file in (*reply.files, reply.picture) if file]:
         parts["files"] = files
+    if reply.mentions:
+        parts |= mentioning(reply)
     if reply.buttons:
         parts["view"] = _Components(reply)
     return parts
+
+
+def mentioning(reply: Reply) -> dict[str, Any]:
+    """Only a mention in a message's content notifies, and only these members can be notified by it."""
+    members = reply.mentions[:_MOST_MENTIONS]
+    users = [discord.Object(int(member)) for member in members]
+    allowed = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
+    return {"content": " ".join(f"<@{member}>" for member in members), "allowed_mentions": allowed}
 
 
 def modal(form: Form) -> discord.ui.Modal:

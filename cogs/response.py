@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import discord
 
@@ -17,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 class Response:
-    """It defers by itself if the answer is slow, with the privacy that the service expects by then."""
+    """Sends an interaction's answer. If that is slow, it defers, with the privacy that the service expects by then."""
 
     def __init__(self, interaction: discord.Interaction, caller: Caller, pacing: Pacing) -> None:
         self._interaction = interaction
@@ -96,11 +97,15 @@ class Response:
         interaction, private = self._interaction, reply.audience is not Audience.EVERYONE
 
         async def edit() -> None:
-            parts = messages.message(reply)
+            parts = messages.message(replace(reply, mentions=[]))
             await interaction.edit_original_response(attachments=parts.pop("files", []), **parts)
 
         if private == privately:
             await _twice(edit)
+            if reply.mentions:
+                # An edit notifies nobody.
+                with suppress(*failures.FAILURES):
+                    await interaction.followup.send(**messages.mentioning(reply))
             return
         # Until the placeholder is edited, a follow-up would take its place, and its privacy.
         await _twice(lambda: interaction.edit_original_response(content="…"))

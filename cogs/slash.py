@@ -1,16 +1,16 @@
-"""Every slash command, built from its Action, so that the two can't drift apart."""
+"""Slash commands, built from their Actions, so that the two can't drift apart."""
 
 import inspect
 import logging
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.engine.actions import COMMANDS, GROUPS
+from bot.engine import catalog
 from bot.engine.options import Action, Channel, Option, Upload, description, options
 from bot.engine.state import Member
 from bot.present import notices
@@ -28,13 +28,16 @@ _Suggest = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_com
 class _AnyChannel(app_commands.Transformer):
     """A channel as the interaction describes it, even one that the bot can't see."""
 
+    def __init__(self, *further: discord.ChannelType) -> None:
+        self._types = [*callers.POSTABLE, *further]
+
     @property
     def type(self) -> discord.AppCommandOptionType:
         return discord.AppCommandOptionType.channel
 
     @property
     def channel_types(self) -> list[discord.ChannelType]:
-        return list(callers.POSTABLE)
+        return self._types
 
     async def transform(self, interaction: discord.Interaction, value: callers.Picked, /) -> callers.Picked:
         return value
@@ -44,23 +47,31 @@ _TYPES: dict[type, Any] = {Member: discord.User, Channel: _AnyChannel(), Upload:
 
 
 class SlashCommands(commands.Cog):
+    """A feature's cog is a subclass that lists its `actions`. This class itself adds every command not yet added."""
+
+    actions: ClassVar[tuple[type[Action], ...]] = ()
+
     def __init__(self, tree: app_commands.CommandTree[Any], service: Service, desk: Desk) -> None:
         self._tree = tree
         self._service = service
         self._desk = desk
 
     async def cog_load(self) -> None:
-        anywhere = {name.split()[0] for name, action in COMMANDS.items() if action.anywhere}
-        groups = {name: app_commands.Group(name=name, description=about) for name, about in GROUPS.items()}
-        tops: dict[str, app_commands.Group | app_commands.Command[Any, ..., None]] = {**groups}
-        for name, action in COMMANDS.items():
-            if " " in name:
-                groups[name.split()[0]].add_command(self._command(action))
-            else:
-                tops[name] = self._command(action)
-        for name, top in tops.items():
-            top.allowed_contexts = _ANYWHERE if name in anywhere else _IN_SERVERS
-            self._tree.add_command(top)
+        for action in self.actions or catalog.commands().values():
+            top, _, sub = action.command.partition(" ")
+            holder = self._group(top) if sub else self._tree
+            if holder.get_command(sub or top) is None:
+                command = self._command(action)
+                command.allowed_contexts = None if sub else _contexts(top)
+                holder.add_command(command)
+
+    def _group(self, name: str) -> app_commands.Group:
+        group = self._tree.get_command(name)
+        if not isinstance(group, app_commands.Group):
+            about = catalog.GROUPS.get(name, f"The {name} commands.")
+            group = app_commands.Group(name=name, description=about, allowed_contexts=_contexts(name))
+            self._tree.add_command(group)
+        return group
 
     def _command(self, action: type[Action]) -> app_commands.Command[Any, ..., None]:
         async def callback(interaction: discord.Interaction, **given: object) -> None:
@@ -101,10 +112,17 @@ async def on_error(interaction: discord.Interaction, error: app_commands.AppComm
         await interaction.response.send_message(text, ephemeral=True)
 
 
+def _contexts(top: str) -> app_commands.AppCommandContext:
+    anywhere = any(action.anywhere and name.split()[0] == top for name, action in catalog.commands().items())
+    return _ANYWHERE if anywhere else _IN_SERVERS
+
+
 def _parameter(option: Option) -> inspect.Parameter:
     """Ranges and lengths are left to the service, whose refusals say more than Discord's."""
     default = inspect.Parameter.empty if option.required else None
     annotation = _TYPES.get(option.kind, option.kind)
+    if option.about.categories:
+        annotation = _AnyChannel(discord.ChannelType.category, discord.ChannelType.forum)
     return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 

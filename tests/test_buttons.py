@@ -160,11 +160,11 @@ async def test_a_placing_that_ends_a_medics_procedure_is_final(local):
 
 
 async def test_a_reply_held_for_the_log_is_forgotten_with_its_campaign(tmp_path):
-    async with running(tmp_path / "sickbay.db", replace(BRISK, log=3600, catch_up=0)) as server:
+    async with running(tmp_path / "sickbay.db", replace(BRISK, log=3600, catch_up=0, blocked_retry=3600)) as server:
         await server.play("/campaign start rules:classic log:log\n/roll dice:2D")
         server.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
         assert "catching up" in shown(await server.say("/roll dice:2D", server.log))
-        held = server.env.bot.get_cog("Courier")._held
+        held = server.env.bot.get_cog("Courier").order.held
         assert held
         await server.play("/campaign delete confirm:Traveller")
-        assert not server.env.bot.get_cog("Courier")._held
+        assert not server.env.bot.get_cog("Courier").order.held

@@ -239,6 +239,7 @@ async def test_an_entry_longer_than_is_written_today_is_kept_whole_and_read_summ
     document = json.loads((await local.play("/campaign export")).reply.files[0].content)
     events = document["journal"][-1]["events"]
     events += events[1:2] * 8000
+    del document["journal"][-1]["v"]
     (tmp_path / "long.json").write_text(json.dumps(document))
     await other.play(f'/campaign import file:"{tmp_path / "long.json"}"')
     again = json.loads((await other.play("/campaign export")).reply.files[0].content)
@@ -253,6 +254,27 @@ def test_json_read_in_pieces_is_the_same_json():
         assert Pieces.of(text).value() == json.loads(Pieces.of(text).text()) == document
         with pytest.raises(ValueError):  # noqa: PT011
             Pieces.of(text[:-2]).value()
+
+
+async def test_tidying_leaves_an_import_that_is_under_way(local):
+    async with local.store.importing(7, iter([(7, 1, None, "x", 1, ",", "{}")])):
+        await local.store.tidy()
+        assert local.query("SELECT campaign FROM journal") == [(7,)]
+
+
+async def test_an_erased_campaign_is_not_served_from_memory(local):
+    await local.sample("classic")
+    [(campaign,)] = local.query("SELECT id FROM campaigns")
+    await local.play(DELETE)
+    assert await local.store.campaign(campaign) is None
+
+
+def test_damage_inside_a_long_value_never_replaces_a_good_backup(tmp_path):
+    path = Path(shutil.copy(FIXTURES / "format-1.sqlite", tmp_path))
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE journal SET entry = substr(entry, 1, 20) || zeroblob(50) WHERE number = 2")
+    with pytest.raises(Refusal, match="no copy was made"):
+        files.backup(path, tmp_path / "copy.db")
 
 
 async def test_what_a_crash_left_half_erased_is_erased_later(local):

@@ -119,7 +119,7 @@ def changed(change):
         (b'{"name": "Zed"}', "/character import"),
         (b" " * (limits.EXPORT_FILE + 1), "too large"),
         (gzip.compress(b" " * (limits.EXPORT_UNPACKED + 1), 1), "too large"),
-        (changed(lambda it: it.update(version=2)), "newer Sickbay"),
+        (changed(lambda it: it.update(version=99)), "newer Sickbay"),
         (changed(lambda it: it["scene"].update(rules="gurps")), "rule set"),
         (changed(lambda it: it["characters"][0]["scores"].update(STR=99)), "impossible scores"),
         (changed(lambda it: it["characters"][1].update(name="ana reyes")), "already a character"),

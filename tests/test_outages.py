@@ -180,7 +180,7 @@ async def test_a_repeat_of_an_unanswered_command_does_not_strand_its_line(bot):
     await until(lambda: not bot.query("SELECT 1 FROM outbox"))
     bot.discord.faults += [Fault("/callback", (404, 10062)), fault := Fault("GET .*@original", "drop", times=inf)]
     await bot.discord.deliver(wound := bot.command("/injure who:Ana damage:1"))
-    await until(lambda: "The log of server" in bot.output)
+    await until(lambda: "The log of campaign" in bot.output)
     await bot.kill()
     await bot.start()
     with closing(sqlite3.connect(bot.db, isolation_level=None)) as other:

@@ -92,3 +92,18 @@ async def test_suggestions_follow_the_rule_set_and_the_caller(server):
     assert await server.suggestions("referee", "rest", "duration", "1d") == ["1d"]
     await server.play("/character adjust who:Kai stats:dead")
     assert "taxidermy" in await server.suggestions("kai", "character retire", "fate", who="Kai")
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("@doc /treat who:Ana medic:autodoc", "Only a referee can use the autodoc"),
+        ("@kai /discharge who:Ana", "not your character"),
+        ("@kai /character use who:Ana", "not your character"),
+        ("@ana !press Rest a day", "for a referee"),
+    ],
+)
+async def test_a_player_is_kept_to_their_own_characters_and_off_the_clock(local, line, says):
+    await local.sample("t20")
+    await local.play("/injure who:Ana damage:5 to:Lifeblood\n/combat end\n/treat who:Ana task:care")
+    assert says in await local.refusal(line)

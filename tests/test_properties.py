@@ -129,6 +129,6 @@ def test_any_text_is_a_sheet_or_a_refusal(rules, text, editing):
     old = write(book, None, statline.read(book, book.example)) if editing else None
     with suppress(Refusal):
         sheet = write(book, old, statline.read(book, text, editing=editing, whole=not editing))
-        assert all(rule.least <= sheet.scores[name] <= rule.most for name, rule in book.scores.items())
+        assert all(book.scores[name].least <= score <= book.scores[name].most for name, score in sheet.scores.items())
     with suppress(Refusal):
         assert sheets.read_text(book, text)

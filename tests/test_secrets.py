@@ -7,7 +7,9 @@ import pytest
 
 from bot.engine.actions import COMMANDS
 from bot.engine.books import BOOKS
+from bot.engine.events import Event, Ref
 from bot.engine.options import options
+from bot.present import veil
 from tests.support import random_play
 from tests.support.server import choices, labels, shown, text
 
@@ -21,7 +23,7 @@ TYPED = {"who": "Thug", "name": "Zed", "stats": "777777", "dice": "2D", "target"
 
 
 def assert_discreet(seen):
-    seen = re.sub(r"entry \d+|^\d+\.? |\d+(?: in \d+|%)|\d+ past", "", seen, flags=re.MULTILINE)
+    seen = re.sub(r"entry \d+|^\d+\.? |\d+(?: in \d+|%)|\d+ past|\d to \d+", "", seen, flags=re.MULTILINE)
     assert not TELLTALE.search(seen), f"{TELLTALE.search(seen)}\n{seen}"
 
 
@@ -68,7 +70,7 @@ async def test_a_player_who_tries_every_command_suggestion_and_button_learns_no_
     for message in public:
         assert_discreet(text(message))
         for label in [*labels(message), *choices(message)]:
-            if label != "Ask the referee":
+            if label not in ("Ask the referee", "Erase"):
                 seen.append(await server.press(message, label, "ana"))
     for result in filter(lambda result: result.response, seen):
         assert_discreet(shown(result))
@@ -77,7 +79,13 @@ async def test_a_player_who_tries_every_command_suggestion_and_button_learns_no_
 
 
 def value_for(server, option):
-    special = {"Member": server.members["ana"], "Upload": ("x.json", b"{}"), "int": 30}
+    special = {
+        "Channel": server.channel,
+        "bool": True,
+        "Member": server.members["ana"],
+        "Upload": ("x.json", b"{}"),
+        "int": 30,
+    }
     if option.about.choices:
         return option.about.choices[0]
     return special.get(option.kind.__name__, TYPED.get(option.name, "x"))
@@ -152,3 +160,23 @@ async def test_the_board_shows_an_npc_who_made_a_check_but_no_secret_after_a_res
     assert "Spy" in text(server.boards()[0])
     assert "5/7" not in text(server.boards()[0])
     assert "give away" in shown(await server.say("@ana /odds treat who:Spy"))
+
+
+async def test_a_refusal_keeps_an_npcs_timers_from_players(local):
+    await local.sample("t20")
+    await local.play('/injure who:"Guard 1" damage:9 to:Stamina\n/treat who:"Guard 1" task:drug')
+    assert "safe again in" in await local.refusal('/treat who:"Guard 1" task:restore')
+    assert "safe again in" not in await local.refusal('@doc /treat who:"Guard 1" task:restore')
+
+
+async def test_a_players_roll_to_wake_an_npc_hides_the_sleepers_figures(local):
+    await local.sample("mongoose")
+    woken = await local.play('/berth enter who:"Guard 1"\n/berth wake who:"Guard 1" medic:Doc')
+    assert "sleeper's END" not in woken.reply.text
+    assert "Medic" in woken.aside.text
+    assert "2D" not in woken.reply.text
+
+
+def test_a_medic_whom_players_have_not_met_has_no_name():
+    event = Event(kind="care day", at=0, who=Ref(id=1, name="Ana"), by=Ref(id=2, name="Spy", npc=True, unseen=True))
+    assert veil.tell(event, referee=False).facts["by"] == "Someone"

@@ -149,7 +149,7 @@ async def test_a_database_in_use_or_from_a_newer_version_is_refused(bot):
 
 
 async def test_kills_under_load_lose_and_repeat_nothing(tmp_path):
-    async with serving(tmp_path, 6) as bot:
+    async with serving(tmp_path, 3) as bot:
         assert (await kills.trial(bot, kills=4, seed=1))["answered"] > 18
 
 

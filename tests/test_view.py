@@ -8,6 +8,7 @@ import pytest
 from bot.engine.actions import COMMANDS
 from bot.engine.books import BOOKS
 from bot.engine.options import options
+from bot.engine.view import players_view
 from bot.present.reply import Audience
 from bot.service import Post
 from bot.table import lines
@@ -220,3 +221,16 @@ async def test_an_npc_medics_figures_stay_out_of_a_player_characters_treatment(l
     answer = await local.play(line)
     assert figure not in answer.reply.text
     assert figure in answer.aside.text
+
+
+async def test_the_players_view_holds_no_npc_whom_they_have_not_met(local):
+    await local.sample("classic")
+    await local.play('/injure who:"Guard 1" damage:1')
+    seen_by_players = players_view((await local.store.load("table")).campaign)
+    assert [one.name for one in seen_by_players.characters.values() if one.npc] == ["Guard 1"]
+
+
+async def test_taking_back_what_players_never_heard_of_is_not_announced(local):
+    await local.sample("classic")
+    undone = await local.play("/character add name:Spy stats:777777 npc:true\n/undo")
+    assert (undone.entry.public, undone.reply.audience) == (False, Audience.REFEREES)

@@ -1,8 +1,10 @@
 """Each rule set's vocabulary and numbers, from `data/rules`."""
 
 import tomllib
-from functools import cached_property
-from typing import Any
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
@@ -10,9 +12,14 @@ import data
 from bot.engine.refusal import Refusal
 from bot.engine.text import key, listing
 
+N = TypeVar("N", bound=BaseModel)
+
 
 class Score(BaseModel, frozen=True, extra="forbid"):
-    """A number on a sheet. One that is `tracked` also has a present value, never below `floor`."""
+    """A number on a sheet. One that is `tracked` also has a present value, never below `floor`.
+
+    One that is `optional` is on a sheet only if it was typed there.
+    """
 
     aliases: tuple[str, ...] = ()
     least: int = 0
@@ -20,10 +27,23 @@ class Score(BaseModel, frozen=True, extra="forbid"):
     default: int | None = None
     tracked: bool = True
     floor: int = 0
+    optional: bool = False
+
+
+class Rule(NamedTuple):
+    """The range in which a number may be house-ruled, and what it means."""
+
+    least: int
+    most: int
+    meaning: str
 
 
 class Book(BaseModel, frozen=True, extra="forbid"):
+    """One file of `data/rules`. `engine` is the package in `bot/engine` that plays it, and `order` sorts lists."""
+
     name: str
+    engine: str = ""
+    order: int = 99
     title: str
     short_title: str
     example: str
@@ -47,6 +67,33 @@ class Book(BaseModel, frozen=True, extra="forbid"):
     specialities: bool = False
     cascades: dict[str, tuple[str, ...]] = {}
     numbers: dict[str, Any]
+    about: dict[str, Rule] = {}
+    modifiers: dict[str, int] = {}
+    # For each further kind of body, the keys of this table that differ for it.
+    bodies: dict[str, dict[str, Any]] = {}
+
+    def typed(self, model: type[N]) -> N:
+        """The `numbers`, as a rule set's own model of them."""
+        if model not in self._typed:
+            self._typed[model] = model(**self.numbers)
+        found: N = self._typed[model]
+        return found
+
+    def number(self, path: str) -> int:
+        """The value of one of the numbers in `about`."""
+        holder, last = _holder({**vars(self)}, path)
+        return int(holder[last])
+
+    def of_body(self, body: str) -> "Book":
+        return self._bodies[body] if body else self
+
+    @cached_property
+    def _typed(self) -> dict[type, Any]:
+        return {}
+
+    @cached_property
+    def _bodies(self) -> "dict[str, Book]":
+        return {body: Book(**self.model_dump() | table | {"bodies": {}}) for body, table in self.bodies.items()}
 
     @cached_property
     def tracked(self) -> tuple[str, ...]:
@@ -74,7 +121,38 @@ class Book(BaseModel, frozen=True, extra="forbid"):
 def _table(name: str) -> dict[str, Any]:
     table = tomllib.loads(data.read(f"rules/{name}.toml"))
     inherited = _table(table.pop("like")) if "like" in table else {}
+    for path in table.pop("lacks", ()):
+        del inherited["about"][path]
     return inherited | table | {"name": name}
 
 
-BOOKS = {name: Book(**_table(name)) for name in ("classic", "t20", "cepheus", "mongoose")}
+def _all() -> dict[str, Book]:
+    names = [
+        file.name.removesuffix(".toml") for file in (files(data) / "rules").iterdir() if file.name.endswith(".toml")
+    ]
+    return {book.name: book for book in sorted((Book(**_table(name)) for name in names), key=lambda book: book.order)}
+
+
+BOOKS = _all()
+
+
+def house_ruled(rules: str, changes: Mapping[str, int]) -> Book:
+    """A book with some numbers changed. A key is a path with dots, from the top of the table or from [numbers]."""
+    return _changed(rules, tuple(changes.items())) if changes else BOOKS[rules]
+
+
+@lru_cache(maxsize=64)
+def _changed(rules: str, changes: tuple[tuple[str, int], ...]) -> Book:
+    table = BOOKS[rules].model_dump()
+    for path, value in changes:
+        holder, last = _holder(table, path)
+        holder[last] = type(holder[last])(value)
+    return Book(**table)
+
+
+def _holder(table: dict[str, Any], path: str) -> tuple[dict[str, Any], str]:
+    *parents, last = path.split(".")
+    holder: Any = table["numbers"] if (*parents, last)[0] in table["numbers"] else table
+    for parent in parents:
+        holder = holder[int(parent) - 1] if isinstance(holder, list) else holder[parent]
+    return holder, last

@@ -1,14 +1,19 @@
 """Rest, procedures and care: how each begins and what ends it, under every rule set."""
 
+from typing import Literal
+
 from bot.engine.dice import Roll
 from bot.engine.game import Game
+from bot.engine.kinds import happened
 from bot.engine.state import C, Care, Orders, Procedure
+
+_ENDINGS = {what.kind: what for what in (happened.CareEnded(), happened.Recovered(), happened.StayOver())}
 
 
 def at_rest(game: Game[C], character: C) -> bool:
     if character.dead or character.frozen is not None or character.procedure:
         return False
-    conditions = game.rules.conditions(character)
+    conditions = game.rules_for(character).conditions(character)
     if "dying" in conditions or game.patients(character):
         return False
     ordered = character.ordered_to_rest or character.id in game.resting
@@ -16,7 +21,10 @@ def at_rest(game: Game[C], character: C) -> bool:
 
 
 def keep_stretch(game: Game[C], character: C) -> None:
-    """Called only as time is about to pass, so that rests back to back are one stretch."""
+    """Begin or end a stretch of rest as time is about to pass.
+
+    Ruling: hours and days count from the start of an unbroken stretch, and rests back to back are one stretch.
+    """
     if not at_rest(game, character):
         end_stretch(game, character)
     elif character.stretch is None:
@@ -58,7 +66,7 @@ def begin_procedure(game: Game[C], patient: C, procedure: Procedure, *rolls: Rol
     game.reassign(procedure.medic)
     length = procedure.ends - game.time(patient)
     task = procedure.goal or procedure.task
-    game.tell("procedure", patient, *rolls, by=procedure.medic, task=task, length=length)
+    game.report(happened.Procedure(task=task, length=length), patient, *rolls, by=procedure.medic)
 
 
 def finished_procedure(game: Game[C], patient: C) -> Procedure | None:
@@ -76,7 +84,7 @@ def cancel_procedure(game: Game[C], patient: C) -> None:
         patient.procedure = None
         game.reassign(procedure.medic)
         with game.hushed(procedure.medic.secret):
-            game.tell("cancelled", patient, task=procedure.goal or procedure.task)
+            game.report(happened.Cancelled(task=procedure.goal or procedure.task), patient)
 
 
 def begin_care(game: Game[C], patient: C, orders: Orders) -> None:
@@ -84,14 +92,14 @@ def begin_care(game: Game[C], patient: C, orders: Orders) -> None:
     game.reassign(orders.medic)
 
 
-def end_care(game: Game[C], patient: C, kind: str = "care ended") -> None:
+def end_care(game: Game[C], patient: C, kind: Literal["care ended", "recovered", "stay over"] = "care ended") -> None:
     if care := patient.care:
         with game.hushed(care.orders.medic.secret):
             if not patient.dead:
-                game.rules.leave_care(game, patient)
+                game.rules_for(patient).leave_care(game, patient)
             patient.care = None
             game.reassign(care.orders.medic)
-            game.tell(kind, patient)
+            game.report(_ENDINGS[kind], patient)
 
 
 def release(game: Game[C], medic: C) -> None:
@@ -103,7 +111,7 @@ def release(game: Game[C], medic: C) -> None:
 
 
 def interrupt(game: Game[C], victim: C) -> None:
-    """What a wound does before it lands."""
+    """Open a fight, and end the victim's procedure, care and rest, as a wound does before it lands."""
     open_fight(game)
     cancel_procedure(game, victim)
     end_care(game, victim)
@@ -131,8 +139,8 @@ def die(game: Game[C], character: C) -> None:
 
 
 def follow_up(game: Game[C], character: C) -> None:
-    """After any change: a fallen medic lets their patients go, and the whole leave care."""
+    """After any change, release the patients of a medic who is not conscious, and end a healed patient's care."""
     if not game.conscious(character):
         release(game, character)
-    if character.care and game.rules.whole(character):
+    if character.care and game.rules_for(character).whole(character):
         end_care(game, character, "recovered")

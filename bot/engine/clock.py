@@ -3,10 +3,11 @@
 import heapq
 from dataclasses import replace
 
-from bot.engine import care, limits
+from bot.engine import care, effects, limits
 from bot.engine.calendar import MINUTE
 from bot.engine.events import Event, Timer
 from bot.engine.game import Game
+from bot.engine.kinds import due, happened
 from bot.engine.refusal import Refusal
 from bot.engine.state import C
 from bot.engine.summary import Summarizer
@@ -25,13 +26,15 @@ def close_fight(game: Game[C]) -> None:
         return
     with game.hushed(game.scene.secret_fight):
         game.scene.fight = None
-        game.tell("fight closed")
+        game.report(happened.FightClosed())
         for character in game.everyone():
-            game.rules.close_fight(game, character)
+            game.rules_for(character).close_fight(game, character)
 
 
 def dying(game: Game[C], character: C) -> bool:
-    return not character.dead and character.frozen is None and "dying" in game.rules.conditions(character)
+    return (
+        not character.dead and character.frozen is None and "dying" in game.rules_for(character).conditions(character)
+    )
 
 
 def in_time_for_a_berth(game: Game[C], body: C) -> bool:
@@ -65,15 +68,15 @@ def advance(game: Game[C], until: int, *, careful: bool) -> Event | None:
         game.scene.now, due = agenda.take(until)
         characters = [game.get(identity) for identity in due]
         for character in characters:
-            _expire(game, character)
+            effects.expire(game, character)
         for character in characters:
-            game.rules.tick(game, character)
+            game.rules_for(character).tick(game, character)
             care.follow_up(game, character)
         steps, told = steps + len(due), told + len(game.events)
         if careful:
-            stop = _danger(game, characters, game.events)
+            stop = _danger(game, characters, until - game.scene.now or None)
         if stop is None and (steps >= limits.CLOCK_STEPS or told >= limits.CLOCK_EVENTS) and game.scene.now < until:
-            stop = game.tell("stopped: busy")
+            stop = game.report(happened.StoppedBusy(left=until - game.scene.now))
         for event in game.events:
             summarizer.add(event)
         game.events.clear()
@@ -116,41 +119,31 @@ def _plan(game: Game[C], agenda: _Agenda) -> None:
 def _own_timers(game: Game[C], character: C) -> list[Timer]:
     if character.frozen is not None:
         return []
-    found = [
-        Timer(end, "mark", {"name": name}, secret=marks is character.secret_marks)
-        for marks in (character.marks, character.secret_marks)
-        for name, end in marks.items()
-        if end is not None
-    ]
+    found = effects.timers(character)
     if procedure := character.procedure:
         task = procedure.goal or procedure.task
         found.append(
-            Timer(procedure.ends, "procedure", {"task": task}, awaited="treatment", secret=procedure.medic.secret)
+            Timer.of(procedure.ends, due.Procedure(task=task), awaited="treatment", secret=procedure.medic.secret)
         )
     if character.died is None:
-        found += game.rules.timers(game, character)
+        found += game.rules_for(character).timers(game, character)
     elif not character.npc and character.died + BERTH_WINDOW > game.time(character):
-        found.append(Timer(character.died + BERTH_WINDOW, "berth window"))
+        found.append(Timer.of(character.died + BERTH_WINDOW, due.BerthWindow()))
     return found
 
 
-def _expire(game: Game[C], character: C) -> None:
-    for marks in (character.marks, character.secret_marks):
-        for name in [name for name, end in marks.items() if end is not None and end <= game.time(character)]:
-            del marks[name]
-            with game.hushed(marks is character.secret_marks):
-                game.tell("mark ended", character, name=name)
-
-
-def _danger(game: Game[C], characters: list[C], events: list[Event]) -> Event | None:
-    harmed = {event.who.id for event in events if event.who and any(new < old for old, new in event.changes.values())}
+def _danger(game: Game[C], characters: list[C], left: int | None) -> Event | None:
+    """Report why the clock must stop for what has just happened, if it must."""
+    harmed = {one.who.id for one in game.events if one.who and any(new < old for old, new in one.changes.values())}
     for character in sorted(characters, key=lambda other: not other.dead):
         if character.npc:
             continue
         if dying(game, character):
-            return game.tell("stopped: dying", character)
+            return game.report(happened.StoppedDying(left=left), character)
         if character.id in harmed:
-            return game.tell("stopped: died" if character.dead else "stopped: harmed", character)
+            return game.report(
+                (happened.StoppedDied if character.dead else happened.StoppedHarmed)(left=left), character
+            )
         if character.died is not None and character.died + BERTH_WINDOW == game.time(character):
-            return game.tell("stopped: berth", character)
+            return game.report(happened.StoppedBerth(left=left), character)
     return None

@@ -1,12 +1,16 @@
 """What happened, as data. Only `bot.present` turns it into words."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
 from bot.engine.dice import Roll
-from bot.engine.state import Character, Fact, Stored, Time
+from bot.engine.kinds.facts import Due, Happening, Noted, Value, Working
+from bot.engine.state import Character, Stored, Time
+from bot.engine.wound import Wound
+
+Awaited = Literal["treatment", "patient"] | None
 
 
 class Ref(Stored, frozen=True):
@@ -22,10 +26,22 @@ class Ref(Stored, frozen=True):
         return cls(id=character.id, name=character.name, npc=character.npc, unseen=not character.known)
 
 
+class Step(Stored, frozen=True):
+    """A `Working`, as it is stored."""
+
+    kind: str
+    facts: dict[str, Value] = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, working: Working) -> Self:
+        return cls(kind=working.kind, facts=working.facts)
+
+
 class Event(Stored):
     """`by` is the medic. `timed` events fell due on the clock. `secret` ones follow from a secret action.
 
     `gained` and `lost` are conditions in the players' view. `tally` counts the events that a summary stands for.
+    `steps` explain its numbers. A `wound` is kept if it could have landed another way.
     """
 
     kind: str
@@ -33,7 +49,7 @@ class Event(Stored):
     who: Ref | None = None
     by: Ref | None = None
     rolls: tuple[Roll, ...] = ()
-    facts: dict[str, Fact] = Field(default_factory=dict)
+    facts: dict[str, Value] = Field(default_factory=dict)
     changes: dict[str, tuple[int, int]] = Field(default_factory=dict)
     gained: tuple[str, ...] = ()
     lost: tuple[str, ...] = ()
@@ -42,6 +58,21 @@ class Event(Stored):
     secretly_gained: tuple[str, ...] = ()
     secretly_lost: tuple[str, ...] = ()
     tally: dict[str, int] = Field(default_factory=dict)
+    steps: tuple[Step, ...] = ()
+    wound: Wound | None = None
+
+    @classmethod
+    def of(cls, what: Happening, at: int, who: Character | None = None) -> Self:
+        """An event that happens outside the rules. Inside them, `Game.report` makes it."""
+        return cls(kind=what.kind, at=at, facts=what.facts, who=who and Ref.to(who))
+
+    def is_a(self, *kinds: type[Happening]) -> bool:
+        return any(self.kind == kind.kind for kind in kinds)
+
+    def number(self, fact: str) -> int:
+        """A fact that is a number, or 0 if the event does not have it."""
+        value = self.facts.get(fact)
+        return value if isinstance(value, int) else 0
 
     @property
     def traceless(self) -> bool:
@@ -61,10 +92,14 @@ class Timer:
 
     at: int
     kind: str
-    facts: dict[str, Fact] = field(default_factory=dict)
+    facts: dict[str, Value] = field(default_factory=dict)
     idle: bool = False
-    awaited: Literal["treatment", "patient"] | None = None
+    awaited: Awaited = None
     secret: bool = False
+
+    @classmethod
+    def of(cls, at: int, what: Due, *, idle: bool = False, awaited: Awaited = None, secret: bool = False) -> Self:
+        return cls(at, what.kind, what.facts, idle, awaited, secret)
 
 
 @dataclass(frozen=True)
@@ -72,5 +107,9 @@ class Remark:
     """Something for a character's chart that is neither a score nor a timer. Replies repeat a `warning`."""
 
     kind: str
-    facts: dict[str, Fact] = field(default_factory=dict)
+    facts: dict[str, Value] = field(default_factory=dict)
     warning: bool = False
+
+    @classmethod
+    def of(cls, what: Noted, *, warning: bool = False) -> Self:
+        return cls(what.kind, what.facts, warning)

@@ -9,9 +9,9 @@ from random import Random
 from typing import Any
 
 from bot.engine import care, clock, medics, names, skills
-from bot.engine.actions import OddsTreat
 from bot.engine.calendar import DAY, YEAR
 from bot.engine.commands import treatment
+from bot.engine.commands.treatment import OddsTreat
 from bot.engine.dice import Dice
 from bot.engine.game import Actor, Game
 from bot.engine.odds import odds
@@ -74,13 +74,13 @@ class Prognosis:
     routes: tuple[Route, ...]
 
 
-def ailing(game: Game[Any], character: Character) -> bool:
+def ailing(game: Game, character: Character) -> bool:
     if character.dead or character.frozen is not None:
         return False
-    return bool(character.afflictions) or not game.rules.whole(character)
+    return bool(character.afflictions) or not game.rules_for(character).whole(character)
 
 
-def forecast(game: Game[Any], patients: list[Character]) -> list[Prognosis]:
+def forecast(game: Game, patients: list[Character]) -> list[Prognosis]:
     found = []
     for patient in patients:
         helpers: dict[str, dict[str, Any]] = {"rest": {}}
@@ -95,19 +95,19 @@ def forecast(game: Game[Any], patients: list[Character]) -> list[Prognosis]:
             for kind, helper in helpers.items()
             if (trials := _trials(start, game.actor, patient.id, helper, budget))
         ]
-        full = sum(patient.sheet.scores[name] for name in game.book.bars)
+        full = sum(patient.sheet.scores[name] for name in game.book_for(patient).bars)
         found.append(Prognosis(patient.name, full, tuple(routes)))
     return found
 
 
-def _party_medic(game: Game[Any], patient: Character) -> Character | None:
+def _party_medic(game: Game, patient: Character) -> Character | None:
     """The best trained player character. One who is busy now will be free later."""
     able = [other for other in game.peek() if not other.npc and other.id != patient.id and game.conscious(other)]
     trained: list[Character] = [other for other in able if skills.medical(game.book, other.sheet) is not None]
     return max(trained, key=lambda other: skills.medical_rank(game.book, other.sheet), default=None)
 
 
-def _ward(game: Game[Any], patient: Character, medic: Character | None) -> Campaign[Any]:
+def _ward(game: Game, patient: Character, medic: Character | None) -> Campaign:
     """The campaign cut down to the patient and those who treat them."""
     wanted = {patient.id, medic.id if medic else None, *(carer.id for carer in patient.medics)}
     wanted |= {affliction.orders.medic.id for affliction in patient.afflictions if affliction.orders}
@@ -115,7 +115,7 @@ def _ward(game: Game[Any], patient: Character, medic: Character | None) -> Campa
     return Campaign(game.scene, characters, game.added)
 
 
-def _trials(start: Campaign[Any], actor: Actor, patient: int, helper: dict[str, Any], budget: int) -> tuple[Trial, ...]:
+def _trials(start: Campaign, actor: Actor, patient: int, helper: dict[str, Any], budget: int) -> tuple[Trial, ...]:
     """No trials if the helper could never do anything for this patient."""
     dice = Dice(Random(0))
     trials: list[Trial] = []
@@ -131,7 +131,7 @@ def _trials(start: Campaign[Any], actor: Actor, patient: int, helper: dict[str, 
 
 
 class _Future:
-    def __init__(self, game: Game[Any], patient: int, helper: dict[str, Any]) -> None:
+    def __init__(self, game: Game, patient: int, helper: dict[str, Any]) -> None:
         self.game = game
         self.patient: Character = game.get(patient)
         self.helper = helper
@@ -167,7 +167,8 @@ class _Future:
         return Trial(tuple(points), fit, patient.dead, game.scene.now - began < HORIZON and not abandoned, abandoned)
 
     def _points(self) -> int:
-        return 0 if self.patient.dead else sum(max(0, self.patient.scores[name]) for name in self.game.book.bars)
+        bars = self.game.book_for(self.patient).bars
+        return 0 if self.patient.dead else sum(max(0, self.patient.scores[name]) for name in bars)
 
     def _medic_is_busy(self) -> bool:
         others = [other for other in self.game.peek() if other is not self.patient]

@@ -1,17 +1,18 @@
 """The working copy of a campaign that one action changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, NamedTuple
 
 from bot.engine import dice
-from bot.engine.books import BOOKS
+from bot.engine.books import Book, house_ruled
 from bot.engine.dice import Check, Dice, Roll
-from bot.engine.events import Event, Ref
+from bot.engine.events import Event, Ref, Step
+from bot.engine.kinds.facts import Happening, Value, Working
 from bot.engine.notation import Pool
 from bot.engine.ruleset import RuleSet
-from bot.engine.state import C, Campaign, Fact, Medic, Member
+from bot.engine.state import C, Campaign, Medic, Member
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,10 @@ class Standing(NamedTuple):
 class Game(Generic[C]):
     """Characters are copied as they are fetched with `get`, so an action costs only what it touches."""
 
-    def __init__(self, campaign: Campaign[C], rules: RuleSet[C], actor: Actor, source: Dice) -> None:
+    def __init__(self, campaign: Campaign[C], rules: "RuleSet[C, Game[C]]", actor: Actor, source: Dice) -> None:
         self.scene = campaign.scene.model_copy()
         self.added = campaign.added
-        self.book = BOOKS[self.scene.rules]
+        self.book = house_ruled(self.scene.rules, self.scene.house_rules)
         self.rules = rules
         self.actor = actor
         self.dice = source
@@ -69,6 +70,14 @@ class Game(Generic[C]):
     @property
     def campaign(self) -> Campaign[C]:
         return Campaign(self.scene, self._characters, self.added)
+
+    def rules_for(self, character: C) -> "RuleSet[C, Game[C]]":
+        """The rules for this character's kind of body."""
+        return self.rules.BODIES[character.body] if character.body else self.rules
+
+    def book_for(self, character: C) -> Book:
+        """The scores and bars of this character's kind of body."""
+        return self.book.of_body(character.body)
 
     def peek(self) -> Iterator[C]:
         """Everyone, to read and never to change."""
@@ -115,7 +124,7 @@ class Game(Generic[C]):
         if character.dead:
             words = ["dead"]
         else:
-            words = [*self.rules.conditions(character), *character.marks, *character.secret_marks]
+            words = [*self.rules_for(character).conditions(character), *character.marks, *character.secret_marks]
             words += (affliction.condition for affliction in character.afflictions)
             if character.care:
                 words.append("in-care")
@@ -131,7 +140,11 @@ class Game(Generic[C]):
         return Standing(dict(character.scores), known, secret)
 
     def conscious(self, character: C) -> bool:
-        return not (character.dead or character.frozen is not None or "unconscious" in self.rules.conditions(character))
+        return not (
+            character.dead
+            or character.frozen is not None
+            or "unconscious" in self.rules_for(character).conditions(character)
+        )
 
     def patients(self, medic: C) -> list[C]:
         """Those in this medic's care or procedure, to read and never to change."""
@@ -169,8 +182,17 @@ class Game(Generic[C]):
         finally:
             self._hushed = before
 
-    def tell(self, kind: str, who: C | None = None, *rolls: Roll, by: Medic | None = None, **facts: Fact) -> Event:
-        """Record an event, with whatever has changed in `who` since their last one."""
+    def report(
+        self, what: Happening, who: C | None = None, *rolls: Roll, by: Medic | None = None, why: Iterable[Working] = ()
+    ) -> Event:
+        """Record an event, with whatever has changed in `who` since their last one. `why` explains its numbers."""
+        event = self.tell(what.kind, who, *rolls, by=by, **what.facts)
+        if why:
+            event.steps = tuple(map(Step.of, why))
+        return event
+
+    def tell(self, kind: str, who: C | None = None, *rolls: Roll, by: Medic | None = None, **facts: Value) -> Event:
+        """`report`, with nothing checked."""
         event = Event(
             kind=kind,
             at=self.scene.now,

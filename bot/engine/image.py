@@ -4,8 +4,9 @@ from typing import Any
 
 from pydantic import Field
 
-from bot.engine.events import Event, Ref
+from bot.engine.events import Event
 from bot.engine.game import Game, note_standing
+from bot.engine.kinds import happened
 from bot.engine.state import C, Campaign, Scene, Stored
 
 
@@ -46,15 +47,15 @@ def differences(game: Game[C], new: Campaign[C]) -> list[Event]:
     """Events for a step from the game's campaign to one restored from an image."""
     events = []
     if new.scene.now != game.scene.now:
-        events.append(Event(kind="clock set", at=new.scene.now))
+        events.append(Event.of(happened.ClockSet(), new.scene.now))
     for identity in changed(game.campaign, new):
         before, after = game.look(identity), new.characters.get(identity)
         if before and after:
-            event = Event(kind="restored", at=new.scene.now, who=Ref.to(after if after.known else before))
+            event = Event.of(happened.Restored(), new.scene.now, after if after.known else before)
             note_standing(event, game.standing(before), game.standing(after))
             event.secret = not (event.changes or event.gained or event.lost)
             if not event.secret or event.secretly_gained or event.secretly_lost:
                 events.append(event)
         elif either := before or after:
-            events.append(Event(kind="returned" if after else "withdrawn", at=new.scene.now, who=Ref.to(either)))
+            events.append(Event.of(happened.Returned() if after else happened.Withdrawn(), new.scene.now, either))
     return events

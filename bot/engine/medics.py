@@ -1,17 +1,17 @@
 """Who treats a patient, and whether they can."""
 
-from bot.engine import care, names, skills
-from bot.engine.actions import BerthWake, Treatment
+from bot.engine import care, modifiers, names, skills
 from bot.engine.game import Game
 from bot.engine.refusal import Refusal, Unqualified
 from bot.engine.state import C, Medic, Orders
+from bot.engine.tasks import Attended, Treatment
 from bot.engine.text import fold
 
 AUTODOC = "The autodoc"
 
 
 def hindrance(game: Game[C], character: C) -> str | None:
-    """The condition that keeps a character from acting at all."""
+    """The condition, if any, that keeps a character from acting at all."""
     conditions = game.conditions(character)
     return next((word for word in ("dead", "frozen", "unconscious", *game.book.hindrances) if word in conditions), None)
 
@@ -47,7 +47,7 @@ def unqualified(game: Game[C], text: str) -> Refusal:
     )
 
 
-def named(game: Game[C], action: Treatment | BerthWake) -> Medic | None:
+def named(game: Game[C], action: Attended) -> Medic | None:
     if action.doctor is not None:
         if action.medic:
             raise Refusal("Give medic or doctor, not both.")
@@ -70,6 +70,7 @@ def orders_for(game: Game[C], patient: C, action: Treatment) -> Orders:
         take=action.take,
         pressure=action.pressure,
         specialty=action.specialty,
+        modifiers=modifiers.named(game, action.modifiers),
     )
 
 

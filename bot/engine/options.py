@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Flag, auto
 from functools import cache
 from typing import Any, ClassVar, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bot.engine import limits
 from bot.engine.books import BOOKS
@@ -19,6 +20,8 @@ class Channel(BaseModel, frozen=True):
     id: str
     name: str
     problem: str = ""
+    # The ids of its parent channel and category, nearest first. They can change, so they are never stored.
+    parents: tuple[str, ...] = Field(default=(), exclude=True)
 
 
 class Upload(BaseModel, frozen=True):
@@ -45,6 +48,7 @@ class About:
     referee: bool = False
     special: bool = False
     verbatim: bool = False
+    categories: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,14 +59,44 @@ class Option:
     about: About
 
 
+class Follows(Flag):
+    """What a reply offers next."""
+
+    NOTHING = 0
+    # Applying its roll as damage.
+    DAMAGE = auto()
+    # Treating the characters in it, and going on with the fight.
+    PATIENTS = auto()
+    # The same for the whole party.
+    PARTY = auto()
+    # Letting time pass.
+    WAITING = auto()
+    # The end of the treatment that it began.
+    TREATMENT = auto()
+    MOVING_ON = PATIENTS | PARTY | WAITING
+
+
 class Action(BaseModel):
     """A command with its options. The docstring of each is its description in Discord."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     command: ClassVar[str]
+    # Whether only a button asks for it, and whether only other code does.
+    button_only: ClassVar[bool] = False
+    internal: ClassVar[bool] = False
+    # Whether its button stores nothing, and so has at most one option, a number.
+    bare: ClassVar[bool] = False
     referee_only: ClassVar[bool] = False
+    # Whether a member with Manage Server may use it, though they are no referee.
+    manager: ClassVar[bool] = False
+    # Whether players may type it, but not press a button for it.
+    referees_button: ClassVar[bool] = False
+    # Whether a player who is refused it may ask a referee.
+    askable: ClassVar[bool] = True
+    # Whether it is only for the rule sets that list it in `takes`.
     special: ClassVar[bool] = False
+    follows: ClassVar[Follows] = Follows.NOTHING
     # Whether the command is one step for /undo.
     undoable: ClassVar[bool] = True
     # Whether it only looks, and so is answered privately and leaves no entry.
@@ -75,6 +109,17 @@ class Action(BaseModel):
     slow: ClassVar[bool] = False
     # Whether its choices and refusals would give a secret away, so that it is played on the players' view.
     blind: ClassVar[bool] = False
+    # Whether it is about the server, and not the campaign that it is typed in.
+    server_wide: ClassVar[bool] = False
+    # Whether it can change which campaign a channel belongs to.
+    claims: ClassVar[bool] = False
+    # Whether it delivers a copy of the campaign while play goes on, and whether it then erases the campaign.
+    copies: ClassVar[bool] = False
+    destroys: ClassVar[bool] = False
+    # Whether it works on a campaign that won't load.
+    rescues: ClassVar[bool] = False
+    # Whether it takes back the latest step.
+    takes_back: ClassVar[bool] = False
 
     @classmethod
     def parse(cls, values: Mapping[str, object]) -> Self:
@@ -114,6 +159,19 @@ class Action(BaseModel):
     @property
     def only_looks(self) -> bool:
         return self.looks
+
+    @property
+    def is_server_wide(self) -> bool:
+        return self.server_wide
+
+    @property
+    def takes_long(self) -> bool:
+        return self.slow
+
+    @property
+    def opens_a_form(self) -> bool:
+        """A form must be the first answer, so such a command is never deferred."""
+        return False
 
     @property
     def surely_public(self) -> bool:

@@ -1,52 +1,27 @@
 """The engine's front door: a campaign and an action in, a new campaign and its events out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from random import Random
-from typing import Any
 
-from bot.engine import actions, care, presses, view
+from bot.engine import care, catalog, view
 from bot.engine.books import BOOKS, Book
-from bot.engine.commands import berths, checks, roster, secrets, time, treatment, wounds
 from bot.engine.dice import Dice
 from bot.engine.game import Actor, Game
+from bot.engine.handlers import HANDLERS
+from bot.engine.kinds import happened
 from bot.engine.options import Action, options, permit
 from bot.engine.refusal import Refusal
 from bot.engine.registry import RULE_SETS
 from bot.engine.state import Campaign
 from bot.engine.text import listing
 
-HANDLERS: dict[type[Action], Callable[[Game[Any], Any], None]] = {
-    actions.CampaignSettings: roster.change_settings,
-    actions.CharacterAdd: roster.add,
-    roster.Recruits: roster.recruit,
-    actions.CharacterEdit: roster.edit,
-    actions.CharacterAdjust: roster.adjust,
-    actions.CharacterUse: roster.use,
-    actions.CharacterRetire: roster.retire,
-    actions.RollDice: checks.roll_dice,
-    actions.SkillCheck: checks.skill_check,
-    actions.Injure: wounds.injure,
-    presses.Place: wounds.place,
-    actions.Condition: wounds.condition,
-    actions.Treat: treatment.treat,
-    actions.Surgery: treatment.treat,
-    actions.Prowess: treatment.treat,
-    actions.Discharge: treatment.discharge,
-    actions.Rest: time.rest,
-    actions.CombatRound: time.combat_round,
-    actions.CombatEnd: time.combat_end,
-    actions.TimeAdvance: time.advance,
-    actions.TimeNext: time.go_to_next,
-    presses.Until: time.until,
-    presses.Reveal: secrets.reveal,
-    actions.BerthEnter: berths.enter,
-    actions.BerthWake: berths.wake,
-    actions.BerthReanimate: berths.reanimate,
-}
+__all__ = ["HANDLERS", "discreetly", "refuse_unused", "rehearse", "resolve"]
+
+catalog.declared(catalog.ENGINE)
 
 
-def resolve(campaign: Campaign[Any], action: Action, actor: Actor, dice: Dice, *, secret: bool = False) -> Game[Any]:
+def resolve(campaign: Campaign, action: Action, actor: Actor, dice: Dice, *, secret: bool = False) -> Game:
     """Play an action on a copy of the campaign, or raise a Refusal. Any action can be made in `secret`."""
     secret = secret or action.in_secret
     if not (action.blind and _has_secrets(campaign)) or (secret and actor.sees_all):
@@ -66,7 +41,7 @@ def resolve(campaign: Campaign[Any], action: Action, actor: Actor, dice: Dice, *
     return game
 
 
-def rehearse(campaign: Campaign[Any], action: Action, actor: Actor) -> Refusal | None:
+def rehearse(campaign: Campaign, action: Action, actor: Actor) -> Refusal | None:
     """The refusal that a player's request would meet if approved, as far as that player may know it."""
     if type(action) not in (*HANDLERS, *RULE_SETS[campaign.scene.rules].COMMANDS) and not action.special:
         return None
@@ -80,13 +55,13 @@ def rehearse(campaign: Campaign[Any], action: Action, actor: Actor) -> Refusal |
     return None
 
 
-def _game(campaign: Campaign[Any], actor: Actor, dice: Dice, secret: bool) -> Game[Any]:
+def _game(campaign: Campaign, actor: Actor, dice: Dice, secret: bool) -> Game:
     game = Game(campaign, RULE_SETS[campaign.scene.rules], actor, dice)
     game.secret = game.quiet = secret
     return game
 
 
-def _play(game: Game[Any], action: Action) -> Game[Any]:
+def _play(game: Game, action: Action) -> Game:
     refuse_unused(game.book, action)
     handler = HANDLERS.get(type(action)) or game.rules.COMMANDS[type(action)]
     with discreetly(game):
@@ -94,11 +69,11 @@ def _play(game: Game[Any], action: Action) -> Game[Any]:
     return game
 
 
-def _has_secrets(campaign: Campaign[Any]) -> bool:
+def _has_secrets(campaign: Campaign) -> bool:
     return campaign.scene.secret_fight or any(one.has_secrets for one in campaign.characters.values())
 
 
-def _put_secrets_back(game: Game[Any], truth: Campaign[Any]) -> None:
+def _put_secrets_back(game: Game, truth: Campaign) -> None:
     """After an action on the players' view. A secret treatment that it displaced is called off, in secret."""
     game.scene.fight = game.scene.fight or truth.scene.fight
     touched = [one.id for one in game.peek() if game.touched(one.id)]
@@ -106,10 +81,10 @@ def _put_secrets_back(game: Game[Any], truth: Campaign[Any]) -> None:
         was = truth.characters[one.id]
         game.swap(view.with_secrets(one, was) if one.id in touched else was)
         with game.hushed():
-            if was.secret_procedure and one.procedure not in (None, was.procedure):
-                game.tell("cancelled", game.get(one.id), task=was.procedure.goal or was.procedure.task)
+            if (hidden := was.secret_procedure) and one.procedure not in (None, hidden):
+                game.report(happened.Cancelled(task=hidden.goal or hidden.task), game.get(one.id))
             if was.secret_care and one.care not in (None, was.care):
-                game.tell("care ended", game.get(one.id))
+                game.report(happened.CareEnded(), game.get(one.id))
     for identity in touched:
         care.follow_up(game, game.get(identity))
 
@@ -128,7 +103,7 @@ def refuse_unused(book: Book, action: Action) -> None:
 
 
 @contextmanager
-def discreetly(game: Game[Any]) -> Iterator[None]:
+def discreetly(game: Game) -> Iterator[None]:
     """Keep an NPC's figures out of a refusal that a player will read."""
     try:
         yield

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Any, Protocol
 
-from bot.engine.actions import Injure, SkillCheck, Treatment
+from typing_extensions import TypeVar
+
 from bot.engine.books import Book
 from bot.engine.dice import Check, Hit, Roll
 from bot.engine.events import Remark, Timer
+from bot.engine.kinds.facts import Working
 from bot.engine.options import Action
 from bot.engine.state import C, Fact, Orders, Sheet
 from bot.engine.statline import StatLine
+from bot.engine.tasks import CheckTerms, Treatment
+from bot.engine.wound import Terms
 
-if TYPE_CHECKING:
-    from bot.engine.game import Game
+# The Game that a rule set is played in. It is a parameter because a Game holds its rule set.
+G = TypeVar("G", default=Any)
 
 # Commands that one rule set alone has, each with its handler.
 Commands = Mapping[type[Action], Callable[..., None]]
@@ -31,6 +35,7 @@ class Grading:
     may_take: int | None = None
     takes_barred: bool = False
     stakes: str = ""
+    outcomes: tuple[Working, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -61,22 +66,26 @@ class Placement:
     group: int = 0
 
 
-class RuleSet(Protocol[C]):
+class RuleSet(Protocol[C, G]):
     @property
     def CHARACTER(self) -> type[C]: ...  # noqa: N802
 
     @property
     def COMMANDS(self) -> Commands: ...  # noqa: N802
 
+    @property
+    def BODIES(self) -> "Mapping[str, RuleSet[C, G]]":  # noqa: N802
+        """The rules for each further kind of body, by its name under [bodies] in the rule set's table."""
+
     # Sheets
 
     def write_sheet(self, book: Book, old: Sheet | None, line: StatLine, /) -> Sheet:
         """A new sheet, or an old one with changes. Refuses one that breaks a rule."""
 
-    def correct(self, game: "Game[C]", character: C, values: dict[str, int], /) -> None:
+    def correct(self, game: G, character: C, values: dict[str, int], /) -> None:
         """Set present values, and let conditions follow, death and its reverse included."""
 
-    def rebase(self, game: "Game[C]", character: C, shift: dict[str, int], /) -> None:
+    def rebase(self, game: G, character: C, shift: dict[str, int], /) -> None:
         """Full scores have moved by `shift`. Move the present ones with them."""
 
     def conditions(self, character: C, /) -> list[str]:
@@ -85,42 +94,42 @@ class RuleSet(Protocol[C]):
     def readout(self, character: C, /) -> dict[str, Fact]:
         """Present values, as `--json` prints them."""
 
-    def remarks(self, game: "Game[C]", character: C, /) -> list[Remark]: ...
+    def remarks(self, game: G, character: C, /) -> list[Remark]: ...
 
     def whole(self, character: C, /) -> bool: ...
 
-    def check(self, game: "Game[C]", character: C, action: SkillCheck, /) -> Check: ...
+    def check(self, game: G, character: C, action: CheckTerms, /) -> Check: ...
 
     # Wounds
 
-    def wound(self, game: "Game[C]", character: C, hit: Hit, action: Injure, /) -> None: ...
+    def wound(self, game: G, character: C, hit: Hit, action: Terms, /) -> None: ...
 
     def placements(
-        self, game: "Game[C]", character: C, hit: Hit, action: Injure, settled: tuple[str, ...], /
+        self, game: G, character: C, hit: Hit, action: Terms, settled: tuple[str, ...], /
     ) -> list[Placement]: ...
 
-    def close_fight(self, game: "Game[C]", character: C, /) -> None: ...
+    def close_fight(self, game: G, character: C, /) -> None: ...
 
     # Treatment
 
-    def remedies(self, game: "Game[C]", patient: C, /) -> list[str]:
+    def remedies(self, game: G, patient: C, /) -> list[str]:
         """The tasks that would help now, most urgent first. `surgery` counts as one."""
 
-    def default_task(self, game: "Game[C]", patient: C, action: Treatment, /) -> str: ...
+    def default_task(self, game: G, patient: C, action: Treatment, /) -> str: ...
 
-    def attempt(self, game: "Game[C]", patient: C, task: str, action: Treatment, /) -> Attempt: ...
+    def attempt(self, game: G, patient: C, task: str, action: Treatment, /) -> Attempt: ...
 
-    def leave_care(self, game: "Game[C]", patient: C, /) -> None: ...
+    def leave_care(self, game: G, patient: C, /) -> None: ...
 
-    def thaw(self, game: "Game[C]", sleeper: C, orders: Orders | None, dm: int, /) -> tuple[Roll, ...]:
+    def thaw(self, game: G, sleeper: C, orders: Orders | None, dm: int, /) -> tuple[Roll, ...]:
         """The rolls to wake from a low berth. The sleeper lives if the last one passes."""
 
-    def reanimate(self, game: "Game[C]", character: C, /) -> None: ...
+    def reanimate(self, game: G, character: C, /) -> None: ...
 
     # Time
 
-    def timers(self, game: "Game[C]", character: C, /) -> list[Timer]:
+    def timers(self, game: G, character: C, /) -> list[Timer]:
         """What will fall due for a living character, in their own time."""
 
-    def tick(self, game: "Game[C]", character: C, /) -> None:
+    def tick(self, game: G, character: C, /) -> None:
         """Do all that falls due for this character in this second."""

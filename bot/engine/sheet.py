@@ -43,7 +43,9 @@ def parts(book: Book, sheet: Sheet) -> dict[str, list[str]]:
     """A sheet's items under their headings, written as they could be typed."""
     scores = [upp.write(sheet.scores[name] for name in book.upp)] if book.upp else []
     for name, value in sheet.scores.items():
-        if name not in book.upp and (value or book.scores[name].tracked or name in book.saves):
+        if name not in book.upp and (
+            value or book.scores[name].tracked or book.scores[name].optional or name in book.saves
+        ):
             scores.append(f"{name} {value:+}" if name in book.saves else f"{name} {value}")
     return {
         "scores": scores,
@@ -55,12 +57,13 @@ def parts(book: Book, sheet: Sheet) -> dict[str, list[str]]:
 
 
 def _scores(book: Book, given: dict[str, int]) -> dict[str, int]:
-    missing = [name for name, score in book.scores.items() if name not in given and score.default is None]
+    wanted = {name: score for name, score in book.scores.items() if name in given or not score.optional}
+    missing = [name for name, score in wanted.items() if name not in given and score.default is None]
     if missing:
         lacking = "the UPP" if tuple(missing) == book.upp else listing(missing, "and")
         raise Refusal(f"I can't find {lacking}. A {book.short_title} sheet looks like this: {book.example}")
-    scores = {name: given.get(name, score.default or 0) for name, score in book.scores.items()}
-    for name, score in book.scores.items():
+    scores = {name: given.get(name, score.default or 0) for name, score in wanted.items()}
+    for name, score in wanted.items():
         if not score.least <= scores[name] <= score.most:
             raise Refusal(f"{name} is {scores[name]}, but it runs from {score.least} to {score.most}.")
     return scores

@@ -1,10 +1,12 @@
 """A campaign as it stands. These models are stored, and values at their defaults are left out."""
 
-from typing import Annotated, Any, Generic, Self, TypeVar
+from typing import Annotated, Any, Generic, Self
 
 from pydantic import BaseModel, ConfigDict, Field
+from typing_extensions import TypeVar
 
 from bot.engine import limits
+from bot.engine.dice import Modifier
 from bot.engine.text import key
 
 Name = Annotated[str, Field(min_length=1, max_length=limits.NAME)]
@@ -58,6 +60,7 @@ class Orders(Stored, frozen=True):
     take: int | None = None
     pressure: str | None = None
     specialty: str | None = None
+    modifiers: tuple[Modifier, ...] = ()
 
 
 class Procedure(Stored):
@@ -100,6 +103,8 @@ class Character(Stored):
 
     id: int
     name: Name
+    # Empty for the rule set's usual kind of body.
+    body: str = ""
     owner: Member | None = None
     chosen: bool = False
     seen: bool = False
@@ -175,7 +180,7 @@ class Character(Stored):
         self.scores[score] = min(self.sheet.scores[score], self.scores[score] + points)
 
 
-C = TypeVar("C", bound=Character)
+C = TypeVar("C", bound=Character, default=Character)
 
 
 class Scene(Stored):
@@ -188,6 +193,10 @@ class Scene(Stored):
     fights: int = 0
     first_blood: bool = True
     stamina_overflow: bool = True
+    # The numbers that this campaign has in place of its book's, by their keys in `data/rules`.
+    house_rules: dict[str, int] = Field(default_factory=dict)
+    # Its named modifiers, beyond its book's. None takes away one of the book's.
+    modifiers: dict[str, int | None] = Field(default_factory=dict)
 
     @property
     def secret_fight(self) -> bool:

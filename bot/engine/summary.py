@@ -4,8 +4,9 @@ from collections import Counter
 
 from bot.engine import limits
 from bot.engine.events import Event
+from bot.engine.kinds import happened
 
-SUMMARY = "summary"
+SUMMARY = happened.Summary.kind
 
 
 class Summarizer:

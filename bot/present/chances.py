@@ -4,12 +4,14 @@ from fractions import Fraction
 
 from bot.engine.calendar import short_stamp, span
 from bot.engine.dice import Modifier, nonzero
+from bot.engine.events import Step
 from bot.engine.forecast import HORIZON, Prognosis, Route
 from bot.engine.odds import Odds
 from bot.engine.state import Character
 from bot.engine.text import counted
 from bot.present import rolls
 from bot.present.markup import bold, escape
+from bot.present.phrases import explanation
 from bot.present.reply import Reply
 
 _MOST_STEPS = 8
@@ -38,6 +40,8 @@ def odds_card(subject: str, odds: Odds) -> Reply:
         lines.append("Nobody can take 10 under pressure.")
     if odds.grading and odds.grading.stakes:
         lines.append(odds.grading.stakes)
+    if odds.grading and odds.grading.outcomes:
+        lines.append(escape(explanation(map(Step.of, odds.grading.outcomes))) + ".")
     return Reply(f"{percent(odds.success)} {escape(subject)}", lines)
 
 

@@ -1,7 +1,6 @@
 """How things stand: one character's chart, the party by urgency, and what falls due next."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from bot.engine import care, clock, names, sheet, view
 from bot.engine.calendar import date, short_stamp, span, time_of_day, weekday
@@ -24,13 +23,13 @@ _URGENT = (
 _HEADINGS = {"scores": "Sheet", "skills": "Skills", "feats": "Feats", "gear": "Gear", "notes": "Notes"}
 
 
-def chart(game: Game[Any], character: Character) -> Reply:
+def chart(game: Game, character: Character) -> Reply:
     conditions = game.conditions(character)
     title = f"{_urgency(game, character, conditions)[1]} {escape(character.name)}"
     lines = [bold(condition_words(conditions))] if conditions else []
     if not _open(game, character):
         return Reply(title, [*lines, "Only a referee sees an NPC's figures."], today(game))
-    shown = [name for name in character.scores if name in game.book.bars or character.damage(name)]
+    shown = [name for name in character.scores if name in game.book_for(character).bars or character.damage(name)]
     column = max(map(len, shown))
     lines += [f"`{name:<{column}} {_bar(character, name, 10)}` {_score(character, name)}" for name in shown]
     lines += _remarks(game, character)
@@ -38,13 +37,13 @@ def chart(game: Game[Any], character: Character) -> Reply:
         lines.append(f"Secret from the players: {escape(', '.join(secrets))}.")
     lines += due(game, [character], 5)
     lines.append("")
-    parts = sheet.parts(game.book, character.sheet)
+    parts = sheet.parts(game.book_for(character), character.sheet)
     lines += [f"{_HEADINGS[heading]}: {escape(', '.join(items))}" for heading, items in parts.items() if items]
     lines.append(f"Player: {escape(character.owner.name)}" if character.owner else "NPC")
     return Reply(title, lines, today(game), audience=_audience(game))
 
 
-def party(game: Game[Any], *, on_board: bool = False) -> Reply:
+def party(game: Game, *, on_board: bool = False) -> Reply:
     """Player characters, then NPCs, each by urgency. What is due keeps its place however many there are."""
     everyone = names.visible(game)
     rows = []
@@ -65,13 +64,13 @@ def party(game: Game[Any], *, on_board: bool = False) -> Reply:
     return reply.attach_overflow("party.txt")
 
 
-def time_card(game: Game[Any]) -> Reply:
+def time_card(game: Game) -> Reply:
     lines = ["A fight is open. /combat end closes it."] if game.scene.fight else []
     lines += due(game, names.visible(game), 15) or ["Nothing is due."]
     return Reply(today(game), lines, audience=_audience(game))
 
 
-def settings_card(game: Game[Any], referees: Iterable[str], log: str) -> Reply:
+def settings_card(game: Game, referees: Iterable[str], log: str) -> Reply:
     lines = [f"Rules: {game.book.title}", f"Referees: {escape(', '.join(referees))}", f"Log: {escape(log)}"]
     for name, value in vars(game.scene).items():
         if f"campaign settings:{name}" in game.book.takes:
@@ -79,12 +78,12 @@ def settings_card(game: Game[Any], referees: Iterable[str], log: str) -> Reply:
     return Reply(escape(game.scene.name), lines, today(game))
 
 
-def today(game: Game[Any]) -> str:
+def today(game: Game) -> str:
     return f"{weekday(game.scene.now)} {short_stamp(game.scene.now)}"
 
 
 def due(
-    game: Game[Any], characters: Iterable[Character], most: int, *, secrets: bool = True, brief: bool = False
+    game: Game, characters: Iterable[Character], most: int, *, secrets: bool = True, brief: bool = False
 ) -> list[str]:
     """What happens next, and when. A `brief` list has only each character's next, and what is awaited."""
     now = game.scene.now
@@ -104,13 +103,15 @@ def due(
     return ["", bold("Next"), *lines, *more] if lines else []
 
 
-def warnings(game: Game[Any], characters: Iterable[Character], most: int) -> list[str]:
+def warnings(game: Game, characters: Iterable[Character], most: int) -> list[str]:
     at_risk = (other for other in characters if _open(game, other) and not other.dead and other.frozen is None)
-    found = [(other, remark) for other in at_risk for remark in game.rules.remarks(game, other) if remark.warning]
+    found = [
+        (other, remark) for other in at_risk for remark in game.rules_for(other).remarks(game, other) if remark.warning
+    ]
     return [f"⚠️ {escape(other.name)}: {fill(REMARKS[remark.kind], remark.facts)}" for other, remark in found[:most]]
 
 
-def by_urgency(game: Game[Any], characters: Iterable[Character]) -> list[Character]:
+def by_urgency(game: Game, characters: Iterable[Character]) -> list[Character]:
     """Player characters first."""
 
     def rank(character: Character) -> tuple[bool, tuple[int, float]]:
@@ -119,26 +120,26 @@ def by_urgency(game: Game[Any], characters: Iterable[Character]) -> list[Charact
     return sorted(characters, key=rank)
 
 
-def _timers(game: Game[Any], character: Character, *, secrets: bool) -> list[Timer]:
+def _timers(game: Game, character: Character, *, secrets: bool) -> list[Timer]:
     return [timer for timer in clock.timers(game, character) if not timer.idle and (secrets or not timer.secret)]
 
 
-def _open(game: Game[Any], character: Character) -> bool:
+def _open(game: Game, character: Character) -> bool:
     return game.actor.sees_all or not character.npc
 
 
-def _audience(game: Game[Any]) -> Audience:
+def _audience(game: Game) -> Audience:
     return Audience.REFEREES if game.actor.sees_all else Audience.CALLER
 
 
-def _urgency(game: Game[Any], character: Character, conditions: list[str]) -> tuple[tuple[int, float], str]:
+def _urgency(game: Game, character: Character, conditions: list[str]) -> tuple[tuple[int, float], str]:
     """An NPC's place in a player's list must not depend on its scores."""
     if character.frozen is not None:
         return (len(_URGENT) + 2, 0), "🧊"
     if character.dead:
         saveable = not character.npc and clock.in_time_for_a_berth(game, character)
         return ((0, 1) if saveable else (len(_URGENT) + 3, 0)), "💀"
-    bars = game.book.bars
+    bars = game.book_for(character).bars
     health = 1.0
     if _open(game, character):
         health = sum(character.scores[name] for name in bars) / sum(character.sheet.scores[name] for name in bars)
@@ -147,14 +148,16 @@ def _urgency(game: Game[Any], character: Character, conditions: list[str]) -> tu
             return (rank, health), icon
     if not _open(game, character):
         return (len(_URGENT) + 1, 0), "⚪"
-    return ((len(_URGENT) + 1, 0), "🟢") if game.rules.whole(character) else ((len(_URGENT), health), "🟡")
+    return (
+        ((len(_URGENT) + 1, 0), "🟢") if game.rules_for(character).whole(character) else ((len(_URGENT), health), "🟡")
+    )
 
 
-def _row(game: Game[Any], character: Character, icon: str, conditions: list[str]) -> str:
+def _row(game: Game, character: Character, icon: str, conditions: list[str]) -> str:
     row = f"{icon} {bold(escape(character.name))}" + (f" · {condition_words(conditions)}" if conditions else "")
     if character.dead or not _open(game, character):
         return row
-    shown = [name for name in character.scores if name in game.book.bars or character.damage(name)]
+    shown = [name for name in character.scores if name in game.book_for(character).bars or character.damage(name)]
     # A phone fits one bar on a line, so only the hurt get them.
     if not any(map(character.damage, shown)):
         return row + "\n" + " · ".join(f"{name}\xa0{_score(character, name)}" for name in shown)
@@ -172,11 +175,13 @@ def _score(character: Character, name: str) -> str:
     return f"{number(character.scores[name])}/{character.sheet.scores[name]}"
 
 
-def _remarks(game: Game[Any], character: Character) -> list[str]:
+def _remarks(game: Game, character: Character) -> list[str]:
     if character.dead:
         since = game.time(character) - (character.died or 0)
         return [f"Dead for {span(since, 2)}, not counting time frozen. See /help topic:death."]
-    lines = [fill(REMARKS[remark.kind], remark.facts) or "" for remark in game.rules.remarks(game, character)]
+    lines = [
+        fill(REMARKS[remark.kind], remark.facts) or "" for remark in game.rules_for(character).remarks(game, character)
+    ]
     if character.care:
         lines.append(f"Medic: {escape(game.ref(character.care.orders.medic).name)}.")
     elif care.at_rest(game, character):

@@ -7,6 +7,7 @@ from bot.engine.calendar import date, short_stamp, time_of_day
 from bot.engine.dice import Roll
 from bot.engine.events import Event
 from bot.engine.journal import Entry
+from bot.engine.kinds import happened
 from bot.engine.state import Member
 from bot.engine.summary import SUMMARY
 from bot.present.markup import bold, escape, number, plain
@@ -27,7 +28,7 @@ def has_public_part(events: list[Event]) -> bool:
 
 
 def card(entry: Entry, *, referee: bool) -> Reply:
-    """Short enough for a phone. A long passage of time is summed up for each patient."""
+    """An entry as a reply that fits a phone. A long passage of time is summed up for each patient."""
     told = _told(entry.events, referee)
     reply = _card(entry, told, _summed_up(told), referee)
     reply.lines, cut = fit(reply.lines, _ROOM, _MORE)
@@ -42,7 +43,8 @@ def in_full(entry: Entry, *, referee: bool) -> Reply:
 
 def lone_roll(member: Member, roll: Roll, note: str | None) -> Reply:
     """A roll made where there is no campaign, and so no entry or date."""
-    event = Event(kind="roll", at=0, rolls=(roll,), facts={"member": member.name, "total": roll.total})
+    event = Event.of(happened.Roll(member=member.name, total=roll.total), 0)
+    event.rolls = (roll,)
     entry = Entry(number=1, at=0, member=member, command="roll", options={"note": note} if note else {}, events=[event])
     return replace(card(entry, referee=False), footer="")
 
@@ -159,7 +161,7 @@ def _summed_up(told: list[Told]) -> list[Told]:
         by_patient.setdefault(each.who, []).append(each)
     merged = {id(each) for each in timed}
     rest = [each for each in told if id(each) not in merged]
-    closing = [each for each in rest if each.kind == "unrested"]
+    closing = [each for each in rest if each.kind == happened.Unrested.kind]
     return [*(each for each in rest if each not in closing), *map(_summary, by_patient.values()), *closing]
 
 
@@ -174,7 +176,7 @@ def _summary(history: list[Told]) -> Told:
         tally += _tally(told)
     return replace(
         history[0],
-        kind="changed",
+        kind=happened.Changed.kind,
         at=None,
         rolls=[],
         facts={"who": history[0].facts["who"], "tally": _counted(tally)},

@@ -1,15 +1,16 @@
 """/help, and the command reference, from the commands themselves and `data/help`."""
 
+import re
 import tomllib
 from functools import cache
 
 import data
-from bot.engine.actions import COMMANDS
-from bot.engine.books import Book
+from bot.engine import catalog
+from bot.engine.books import BOOKS, Book
 from bot.engine.options import Action, description, options
 from bot.engine.refusal import Refusal
 from bot.engine.text import listing, pick
-from bot.present.markup import bold
+from bot.present.markup import bold, number
 from bot.present.reply import Reply
 
 _KINDS = {
@@ -39,16 +40,26 @@ def topics() -> list[str]:
 def help_card(book: Book | None, typed: str | None) -> Reply:
     topic = pick(typed, topics()) if typed else "start"
     if topic is None:
-        command = COMMANDS.get(pick((typed or "").removeprefix("/"), COMMANDS) or "")
+        command = catalog.commands().get(pick((typed or "").removeprefix("/"), catalog.commands()) or "")
         if command is None:
             raise Refusal(f"There is no help on “{typed}”. Give a command's name, or {listing(topics())}.")
         return _command_card(command)
     if topic == "commands":
-        usable = [each for each in COMMANDS.values() if not (book and each.special and each.command not in book.takes)]
+        usable = [
+            each
+            for each in catalog.commands().values()
+            if not (book and each.special and each.command not in book.takes)
+        ]
         return Reply("Commands", [f"{bold(f'/{each.command}')} {description(each)}" for each in usable])
     page = _pages("common")["no campaign" if book is None and topic == "start" else topic]
     own = _pages(book.name).get(topic, {}).get("text", "") if book else ""
     text = page["text"].replace("{rules}", own.strip() if book else "Start a campaign to see its rules here.")
+    if book:
+        text = re.sub(r"\{([^{}]+)\}", lambda found: _number(book, found), text)
+        changed = [
+            f"`{name}` {book.number(name)}" for name in book.about if book.number(name) != BOOKS[book.name].number(name)
+        ]
+        text += f"\nHouse rules: {', '.join(changed)}. /campaign rule explains them." if changed and own else ""
     title = f"{page['title']} ({book.short_title})" if book else page["title"]
     return Reply(title, text.replace("{example}", book.example if book else "9A8777 Medical-2").strip().split("\n"))
 
@@ -56,7 +67,7 @@ def help_card(book: Book | None, typed: str | None) -> Reply:
 def reference() -> str:
     """docs/commands.md."""
     lines = ["# Commands", "", _LEGEND, ""]
-    for action in COMMANDS.values():
+    for action in catalog.commands().values():
         lines += [f"## /{action.command}", "", description(action), ""]
         if options(action):
             lines += ["| Option | Value | Meaning |", "|---|---|---|"]
@@ -66,6 +77,14 @@ def reference() -> str:
                 lines.append(f"| {name} | {value} | {description(action, option)} |".replace("*", "\\*"))
             lines.append("")
     return "\n".join(lines)
+
+
+def _number(book: Book, found: re.Match[str]) -> str:
+    """`{rest_days}` is that number in this campaign, and `{first_aid_retry?yes|no}` a choice by a switch."""
+    name, _, choices = found[1].partition("?")
+    if name not in book.about:
+        return found[0]
+    return choices.split("|")[not book.number(name)] if choices else number(book.number(name))
 
 
 def _command_card(action: type[Action]) -> Reply:

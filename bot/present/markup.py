@@ -39,7 +39,7 @@ def number(value: int) -> str:
 
 
 def width(text: str) -> int:
-    """Length as the strictest client counts it, with an emoji as two."""
+    """The length in UTF-16 units, as Discord counts it."""
     return len(text.encode("utf-16-le")) // 2
 
 

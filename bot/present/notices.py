@@ -21,7 +21,7 @@ def stopping() -> Reply:
 
 def ahead_of_the_log(reply: Reply) -> Reply:
     note = "Done. The log is catching up, and everyone will see this in its turn."
-    return replace(reply, lines=[note, "", *reply.lines], audience=Audience.CALLER)
+    return replace(reply, lines=[note, "", *reply.lines], audience=Audience.CALLER, mentions=[])
 
 
 def log_blocked(channel: str, reason: str) -> Reply:

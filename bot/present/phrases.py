@@ -1,7 +1,8 @@
-"""The words for each kind of event, timer and remark, from `data/phrases.toml`."""
+"""The words for each kind of event, working, timer and remark, from `data/phrases.toml`."""
 
+import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from string import Formatter
 
@@ -9,9 +10,12 @@ from pydantic import BaseModel
 
 import data
 from bot.engine.calendar import span
-from bot.engine.text import counted
-from bot.present.markup import escape, number
+from bot.engine.events import Step
+from bot.engine.text import counted, listing
+from bot.present.markup import escape, number, plain
 from bot.present.reply import Tone
+
+_MOST_NAMES = 4
 
 
 class Phrase(BaseModel, frozen=True, extra="forbid"):
@@ -26,8 +30,17 @@ class Phrase(BaseModel, frozen=True, extra="forbid"):
     on_npc: bool = False
 
 
+class StepPhrase(BaseModel, frozen=True, extra="forbid"):
+    """Steps in a row that have the same `join` make one sentence, which begins with the first one's `lead`."""
+
+    say: tuple[str, ...]
+    lead: str = ""
+    join: str = ""
+
+
 _TABLES = tomllib.loads(data.read("phrases.toml"))
 EVENTS = {kind: Phrase(**table) for kind, table in _TABLES["events"].items()}
+WORKINGS = {kind: StepPhrase(**table) for kind, table in _TABLES["workings"].items()}
 TIMERS: dict[str, str] = _TABLES["timers"]
 REMARKS: dict[str, str] = _TABLES["remarks"]
 
@@ -38,21 +51,14 @@ def phrase(kind: str) -> Phrase:
 
 
 def fill(template: str, facts: Mapping[str, object]) -> str | None:
-    """None if a fact is missing or empty. `{x:span}` is a length of time, and `{x:#day}` a count of days."""
+    """None if a fact is missing or empty. A part in square brackets is left out instead."""
     text = ""
-    for literal, name, form in _parsed(template):
-        text += literal
-        if name is None:
-            continue
-        value = facts.get(name, "")
-        if value == "":
+    for optional, fields in _parsed(template):
+        if all(name is None or facts.get(name, "") != "" for _, name, _ in fields):
+            for literal, name, form in fields:
+                text += literal if name is None else literal + _worded(facts[name], form or "")
+        elif not optional:
             return None
-        if not isinstance(value, int):
-            text += escape(value)
-        elif form == "span":
-            text += span(value)
-        else:
-            text += counted(value, form[1:]) if form else number(value)
     return text
 
 
@@ -60,6 +66,39 @@ def first(templates: tuple[str, ...], facts: Mapping[str, object]) -> str:
     return next((text for template in templates if (text := fill(template, facts))), "Something changes")
 
 
+def explanation(steps: Iterable[Step]) -> str:
+    """The steps of a working, as plain text."""
+    text, join = "", ""
+    for step in steps:
+        words = WORKINGS[step.kind]
+        said = plain(first(words.say, step.facts))
+        text += join + said if join and join == words.join else f"{'. ' if text else ''}{words.lead}{said}"
+        join = words.join
+    return text
+
+
+def fields(template: str) -> set[str]:
+    """The facts that a template names."""
+    return {name for _, part in _parsed(template) for _, name, _ in part if name}
+
+
+def _worded(value: object, form: str) -> str:
+    """`span` is a length of time, `#day` a count of days, `signed` a term of a sum, and `sum` a list added up."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, list):
+        words = [escape(each) for each in value]
+        if form == "names" and len(words) > _MOST_NAMES:
+            words = [*words[: _MOST_NAMES - 1], f"{len(words) - _MOST_NAMES + 1} more"]
+        return " + ".join(words) if form == "sum" else listing(words, "and")
+    if not isinstance(value, int):
+        return escape(value)
+    if form in ("signed", "+"):
+        return f"{'−' if value < 0 else '+'}{' ' * (form == 'signed')}{abs(value)}"
+    return span(value) if form == "span" else counted(value, form[1:]) if form else number(value)
+
+
 @cache
-def _parsed(template: str) -> list[tuple[str, str | None, str | None]]:
-    return [(literal, name, form) for literal, name, form, _ in Formatter().parse(template)]
+def _parsed(template: str) -> list[tuple[bool, list[tuple[str, str | None, str | None]]]]:
+    parts = enumerate(re.split(r"[\[\]]", template))
+    return [(place % 2 == 1, [field[:3] for field in Formatter().parse(part)]) for place, part in parts]

@@ -1,7 +1,6 @@
 """The journal for reading: /history, and the medical log as Markdown."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from bot.engine.calendar import date, short_stamp, weekday
 from bot.engine.game import Game
@@ -23,7 +22,7 @@ def history_card(page: list[Entry], titles: list[str], subject: str | None) -> R
     return Reply(title, lines or ["Nothing yet."], prompt="Open an entry")
 
 
-def medical_log(game: Game[Any], journal: Iterable[Entry]) -> Iterator[str]:
+def medical_log(game: Game, journal: Iterable[Entry]) -> Iterator[str]:
     """The referee's view, NPCs and secrets included."""
     yield f"# {escape(game.scene.name)}: medical log\n\n"
     yield f"{game.book.title}, as of {charts.today(game)}.\n\n## Characters\n"

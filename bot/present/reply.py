@@ -40,7 +40,10 @@ class Attachment:
 
 @dataclass
 class Reply:
-    """`title` and `lines` are marked up, and `footer` is plain. An `abridged` reply has more to tell."""
+    """`title` and `lines` are marked up, and `footer` is plain. An `abridged` reply has more to tell.
+
+    `mentions` are the ids of the members to notify.
+    """
 
     title: str
     lines: list[str] = field(default_factory=list)
@@ -52,6 +55,7 @@ class Reply:
     files: list[Attachment] = field(default_factory=list)
     picture: Attachment | None = None
     abridged: bool = False
+    mentions: list[str] = field(default_factory=list)
 
     @property
     def heading(self) -> str:

@@ -5,16 +5,17 @@ from dataclasses import dataclass, field, replace
 from bot.engine.calendar import short_stamp
 from bot.engine.dice import Roll
 from bot.engine.events import Event
+from bot.engine.kinds import happened
 from bot.engine.summary import SUMMARY
 from bot.present import rolls
-from bot.present.phrases import phrase
+from bot.present.phrases import explanation, phrase
 
 # The only facts of an NPC's event that say nothing of its sheet, scores or timers.
 _HARMLESS = ("name", "task", "test", "fate", "goal")
 # What an NPC medic's sheet can be read from, even when the patient is a player's.
 _OF_THE_MEDIC = ("working", "doses", "steps")
 # Checks by a medic that hold the patient's own figures.
-_OF_THE_SLEEPER = ("thawed", "died thawing")
+_OF_THE_SLEEPER = (happened.Thawed, happened.DiedThawing)
 # Format 1 stored these among a secret event's conditions, with nothing to mark them as secret.
 _AFFLICTED = ("poisoned", "diseased")
 
@@ -47,12 +48,12 @@ def tell(event: Event, *, referee: bool) -> Told | None:
         told = _changed(event)
         return told if told.changes or told.gained or told.lost else None
     if referee or not any(ref and ref.npc for ref in (event.who, event.by)):
-        told = _told(event, event.kind, dict(event.facts), [rolls.working(roll) for roll in event.rolls])
+        told = _told(event, event.kind, _facts(event), [rolls.working(roll) for roll in event.rolls])
         gained, lost = (*told.gained, *event.secretly_gained), (*told.lost, *event.secretly_lost)
         return replace(told, gained=gained, lost=lost) if referee else told
     assert event.who
     if not event.who.npc:
-        facts: dict[str, object] = {name: fact for name, fact in event.facts.items() if name not in _OF_THE_MEDIC}
+        facts: dict[str, object] = {name: fact for name, fact in _facts(event).items() if name not in _OF_THE_MEDIC}
         shown = [rolls.working(roll) if roll.success is None else rolls.outcome(roll) for roll in event.rolls]
         return _told(event, event.kind, facts, shown)
     if not phrase(event.kind).on_npc:
@@ -63,18 +64,24 @@ def tell(event: Event, *, referee: bool) -> Told | None:
     return _told(event, event.kind, facts, shown, figures=False)
 
 
+def _facts(event: Event) -> dict[str, object]:
+    return {**event.facts, "working": explanation(event.steps)} if event.steps else {**event.facts}
+
+
 def _changed(event: Event) -> Told:
     assert event.who
     changes = {} if event.who.npc else event.changes
     hidden = _AFFLICTED if event.secret else ()
     gained, lost = (tuple(word for word in words if word not in hidden) for words in (event.gained, event.lost))
-    return Told("changed", event.who.id, {"who": event.who.name}, None, [], changes, gained, lost)
+    return Told(happened.Changed.kind, event.who.id, {"who": event.who.name}, None, [], changes, gained, lost)
 
 
 def _roll_on_npc(event: Event, roll: Roll) -> str | None:
     if roll.success is None:
-        return rolls.working(roll) if roll.purpose == "Damage" and event.kind in ("wound", "unharmed") else None
-    by_player = event.by and not event.by.npc and not roll.purpose and event.kind not in _OF_THE_SLEEPER
+        return (
+            rolls.working(roll) if roll.purpose == "Damage" and event.is_a(happened.Wound, happened.Unharmed) else None
+        )
+    by_player = event.by and not event.by.npc and not roll.purpose and not event.is_a(*_OF_THE_SLEEPER)
     return rolls.working(roll, target=False) if by_player else rolls.outcome(roll)
 
 
@@ -85,7 +92,7 @@ def _told(event: Event, kind: str, facts: dict[str, object], shown: list[str], *
         facts["by"] = "Someone" if event.by.unseen else event.by.name
     if event.rolls and event.rolls[0].success is not None:
         facts["verdict"] = "success" if event.rolls[0].success else "failure"
-    if kind == "clock set":
+    if event.is_a(happened.ClockSet):
         facts["now"] = short_stamp(event.at)
     at = event.at if event.timed and figures else None
     who = event.who.id if event.who else None

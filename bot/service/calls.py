@@ -10,6 +10,8 @@ from bot.engine.state import Member
 from bot.present.reply import Reply
 from bot.store.records import Posting, Seat
 
+CANT_POST = "you can't post there"
+
 
 @dataclass
 class Caller:
@@ -21,7 +23,7 @@ class Caller:
 
     `waiting` says whether the caller is still there to be answered: if not, nothing is changed. `hand_over`
     delivers a private reply ahead of the answer, and says whether it arrived. Without it, the answer carries
-    that reply's files.
+    that reply's files. `sees` says whether the caller can see a channel, by its id.
     """
 
     server: str | None
@@ -33,6 +35,7 @@ class Caller:
     private: bool = True
     waiting: Callable[[], Awaitable[bool]] | None = None
     hand_over: Callable[[Reply], Awaitable[bool]] | None = None
+    sees: Callable[[str], bool] | None = None
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,12 @@ class Form:
 
 @dataclass
 class Answer:
-    """`referee` is whether the caller is one. `aside` is what they are told privately beside a public reply.
+    """`referee` is whether the caller is one, in `campaign`.
+    `aside` is what they are told privately beside a public reply.
 
     After a change, `entry` is its record and `seat` the campaign's. If the reply is `itself_the_log`, it
-    stands in the log channel as that entry's line. `erased` is a campaign that is gone, and `stray_board` its board.
+    stands in the log channel as that entry's line. A `stray_board` no longer has a campaign.
+    `forget` are campaigns whose replies must no longer be kept in memory.
     """
 
     reply: Reply
@@ -64,4 +69,5 @@ class Answer:
     seat: Seat | None = None
     itself_the_log: bool = False
     stray_board: Posting | None = None
-    erased: Seat | None = None
+    campaign: int | None = None
+    forget: tuple[int, ...] = ()

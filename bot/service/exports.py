@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import accumulate
-from typing import Any
 
 from bot.engine import limits
 from bot.engine.journal import Entry
@@ -19,6 +18,7 @@ from bot.present import records
 from bot.present.reply import Attachment
 from bot.service.imports import FORMAT, VERSION, Import
 from bot.service.turn import Turn
+from bot.store import documents
 from bot.store.documents import read_entry
 from bot.store.pieces import PIECE
 from bot.store.records import Seat
@@ -33,7 +33,7 @@ class TooLarge(Refusal):
 
 @dataclass(frozen=True)
 class Export:
-    campaign: Campaign[Any]
+    campaign: Campaign
     journal: list[Entry]
     top: int | None
 
@@ -85,7 +85,7 @@ def _json(rows: Snapshot, first: int) -> Iterator[str]:
     """Rows are JSON already, and go in as they were stored, one to a line."""
     added, top = len(rows.characters), None
     with suppress(ValueError):
-        seat = Seat.model_validate_json(rows.seat)
+        seat = documents.read(Seat, "seat", rows.seat)
         added, top = seat.added, seat.top if seat.top and seat.top >= first else None
     yield f'{{"format": "{FORMAT}", "version": {VERSION}, "added": {added}, "top": {json.dumps(top)},\n'
     yield f'"scene": {rows.scene}'

@@ -6,6 +6,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from io import BytesIO
 from typing import Any
 
@@ -21,11 +22,12 @@ from bot.engine.registry import RULE_SETS, open_game
 from bot.engine.state import Campaign, Character, Member, Scene, Stored
 from bot.engine.text import clean, is_printable, shorten
 from bot.present import charts, entries
-from bot.store.documents import read_entry, written
+from bot.store import upgrades
+from bot.store.documents import from_json, read_entry, written
 from bot.store.pieces import PIECE, Pieces
 
 FORMAT = "sickbay"
-VERSION = 1
+VERSION = upgrades.FORMAT
 _GZIP = b"\x1f\x8b"
 
 
@@ -34,11 +36,15 @@ class _Head(Stored):
 
     format: str
     version: int
-    scene: Scene
+    scene: dict[str, Any]
     added: int
     top: int | None
     characters: list[dict[str, Any]]
     journal: int
+
+    @cached_property
+    def present(self) -> Scene:
+        return from_json(Scene, "scene", dict(self.scene))
 
 
 class Import:
@@ -124,20 +130,23 @@ def _damage_explained() -> Iterator[None]:
         cause = "it holds text that is not Unicode"
     except (ValueError, Refusal) as error:
         cause = str(error).rstrip(".")
-    except (ArithmeticError, AssertionError, LookupError, RecursionError, TypeError):
+    except (ArithmeticError, AttributeError, AssertionError, LookupError, RecursionError, TypeError):
         cause = "its parts don't fit together"
     else:
         return
     raise Refusal(f"That export is damaged ({shorten(clean(cause), limits.TEXT)}). Export the campaign again.")
 
 
-def _campaign(head: _Head) -> Campaign[Any]:
-    scene = head.scene
-    _require(head.version == VERSION, "it has no known version")
+def _campaign(head: _Head) -> Campaign:
+    scene = head.present
+    _require(1 <= head.version <= VERSION, "it has no known version")
     _require(scene.rules in BOOKS, "it has no known rule set")
     _require(len(head.characters) <= limits.CHARACTERS, f"it has over {limits.CHARACTERS} characters")
     _check_scene(head, scene)
-    characters = sorted((_character(head, stored) for stored in head.characters), key=lambda other: other.id)
+    characters = sorted(
+        (_character(head, upgrades.upgraded("character", stored)) for stored in head.characters),
+        key=lambda other: other.id,
+    )
     campaign = Campaign(scene, {character.id: character for character in characters}, head.added)
     _require(len(campaign.characters) == len(characters), "two characters have one id")
     game = open_game(campaign, Actor(Member(id="", name=""), referee=True))
@@ -155,19 +164,23 @@ def _check_entry(head: _Head, entry: Entry) -> None:
         entries.in_full(entry, referee=referee)
     _require_printable(entry.member.name)
     if before := entry.image:
-        _check_scene(head, before.scene or head.scene)
+        _check_scene(head, before.scene or head.present)
         for identity, stored in before.characters.items():
             _require(stored is None or _character(head, stored).id == identity, f"entry {entry.number} mixes up ids")
 
 
 def _check_scene(head: _Head, scene: Scene) -> None:
-    _require(scene.rules == head.scene.rules, "part of its history is of another rule set")
-    _require_printable(scene.name)
+    _require(scene.rules == head.present.rules, "part of its history is of another rule set")
+    _require_printable(scene.name, *scene.modifiers)
+    about = BOOKS[scene.rules].about
+    for name, value in scene.house_rules.items():
+        _require(name in about and about[name].least <= value <= about[name].most, "a house rule is out of range")
+    _require(all(abs(dm or 0) <= limits.MODIFIER for dm in scene.modifiers.values()), "a modifier is out of range")
 
 
 def _character(head: _Head, stored: dict[str, Any]) -> Character:
-    rules, book = RULE_SETS[head.scene.rules], BOOKS[head.scene.rules]
-    character: Character = rules.CHARACTER.model_validate(stored)
+    character: Character = RULE_SETS[head.present.rules].CHARACTER.model_validate(stored)
+    book = BOOKS[head.present.rules].of_body(character.body)
     sheet = character.sheet
     _require_printable(character.name, character.owner.name if character.owner else "", *character.marks)
     _require_printable(*sheet.skills, *sheet.gear, *sheet.feats, *sheet.notes, *character.secret_marks)
@@ -183,18 +196,15 @@ def _character(head: _Head, stored: dict[str, Any]) -> Character:
 
 def _in_range(book: Book, character: Character) -> bool:
     full = character.sheet.scores
-    if full.keys() != book.scores.keys() or character.scores.keys() != set(book.tracked):
+    wanted = {name: rule for name, rule in book.scores.items() if name in full or not rule.optional}
+    if full.keys() != wanted.keys() or character.scores.keys() != set(book.tracked):
         return False
     # A tool that sorts keys would otherwise shuffle the UPP.
     character.scores = {name: character.scores[name] for name in book.tracked}
-    character.sheet.scores = {name: full[name] for name in book.scores}
+    character.sheet.scores = {name: full[name] for name in wanted}
     within_sheet = all(score <= full[name] for name, score in character.scores.items())
     above_floor = all(score >= 0 or book.scores[name].floor < 0 for name, score in character.scores.items())
-    return (
-        within_sheet
-        and above_floor
-        and all(rule.least <= full[name] <= rule.most for name, rule in book.scores.items())
-    )
+    return within_sheet and above_floor and all(rule.least <= full[name] <= rule.most for name, rule in wanted.items())
 
 
 def _require_printable(*texts: str) -> None:

@@ -3,14 +3,19 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bot.engine import actions, care, clock, limits, names, presses, view
-from bot.engine.commands.treatment import SURGERY
+from bot.engine import care, clock, names, view
+from bot.engine.commands.berths import BerthEnter
+from bot.engine.commands.secrets import Reveal
+from bot.engine.commands.time import CombatEnd, CombatRound, Rest, Until
+from bot.engine.commands.treatment import SURGERY, Surgery, Treat
+from bot.engine.commands.wounds import PickPlace, Place
 from bot.engine.dice import Roll
 from bot.engine.events import Event
 from bot.engine.forecast import ailing
 from bot.engine.game import Game
 from bot.engine.journal import Entry
-from bot.engine.options import Action
+from bot.engine.kinds import happened
+from bot.engine.options import Action, Follows
 from bot.engine.state import Character
 from bot.engine.text import shorten
 from bot.present import charts
@@ -19,70 +24,60 @@ from bot.service.offers import Offer, Premise, Rewind, digest
 _MOST_PATIENTS = 3
 _MOST_PLACINGS = 4
 _MOST_REVEALS = 4
-_HURTS = (actions.Injure, presses.Place, actions.Afflict, actions.Condition, actions.CharacterAdjust, presses.Reveal)
-_MOVES_ON = (
-    *(actions.Treatment, actions.Discharge, actions.BerthEnter, actions.BerthWake, actions.BerthReanimate),
-    *(actions.Rest, actions.CombatRound, actions.CombatEnd, actions.TimeAdvance, actions.TimeNext),
-    *(presses.Until, actions.Undo, presses.Redo),
-)
 
 
-def concerned(game: Game[Any], action: Action, entry: Entry) -> list[Character]:
+def concerned(game: Game, action: Action, entry: Entry) -> list[Character]:
     """Whose next steps a reply is about: those it names and, once things have moved on, the whole party."""
-    if not isinstance(action, (*_HURTS, *_MOVES_ON)):
+    if Follows.PATIENTS not in action.follows:
         return []
     named = {event.who.id: game.look(event.who.id) for event in entry.events if event.who and not event.timed}
-    party = {other.id: other for other in game.peek() if not other.npc} if isinstance(action, _MOVES_ON) else {}
+    party = {other.id: other for other in game.peek() if not other.npc} if Follows.PARTY in action.follows else {}
     return [character for character in (named | party).values() if character]
 
 
-def after(game: Game[Any], action: Action, entry: Entry, cast: list[Character]) -> list[Offer]:
+def after(game: Game, action: Action, entry: Entry, cast: list[Character]) -> list[Offer]:
     """What follows an entry, bar placing a wound and taking the entry back."""
-    if isinstance(action, actions.RollDice):
+    if Follows.DAMAGE in action.follows:
         return _as_damage(entry, entry.events[0].rolls[0])
-    if not isinstance(action, (*_HURTS, *_MOVES_ON)):
+    if Follows.PATIENTS not in action.follows:
         return []
     offers = [offer for event in entry.events for offer in _clock(game, entry, event)]
-    begun = isinstance(action, actions.Treatment) and _wait(game, _patient(game, entry), ("treatment",))
+    begun = Follows.TREATMENT in action.follows and _wait(game, _patient(game, entry), ("treatment",))
     if begun:
         return [*begun, *_fight(game, cast)]
-    patients = [other for other in cast if not other.npc or isinstance(action, actions.Treatment)]
-    standing = for_patients(game, patients, waiting=not offers and isinstance(action, (*_MOVES_ON, actions.Afflict)))
+    patients = [other for other in cast if not other.npc or Follows.TREATMENT in action.follows]
+    standing = for_patients(game, patients, waiting=not offers and Follows.WAITING in action.follows)
     # Going on would lose the last moment for a berth.
-    return sorted([*offers, *standing], key=lambda offer: offer.command != actions.BerthEnter.command)
+    return sorted([*offers, *standing], key=lambda offer: offer.command != BerthEnter.command)
 
 
-def for_patients(game: Game[Any], patients: list[Character], *, waiting: bool = True) -> list[Offer]:
+def for_patients(game: Game, patients: list[Character], *, waiting: bool = True) -> list[Offer]:
     offers = [*_berths(game, patients), *_treatments(game, patients), *_fight(game, patients)]
     if waiting and game.scene.fight is None and not any(clock.dying(game, other) for other in patients):
         offers += _wait(game, patients, ("treatment", "patient"))
         if any(ailing(game, other) for other in patients):
             still = Premise(now=game.scene.now)
-            offers.append(Offer.to("Rest a day", actions.Rest(duration="1d"), premise=still))
-            offers.append(Offer.to("Rest a week", actions.Rest(duration="1w"), premise=still))
+            offers.append(Offer.to("Rest a day", Rest(duration="1d"), premise=still))
+            offers.append(Offer.to("Rest a week", Rest(duration="1w"), premise=still))
     return offers
 
 
-def placings(game: Game[Any], action: Action, entry: Entry, rewind: Rewind | None) -> list[tuple[Character, Offer]]:
+def placings(game: Game, action: Action, entry: Entry, rewind: Rewind | None) -> list[tuple[Character, Offer]]:
     """A button for each victim whose wound could have landed another way."""
     # A placing that cost a medic their patients is final: another would not bring those back.
-    if isinstance(action, presses.Place) and rewind and entry.image and len(entry.image.characters) <= 1:
-        first, hits = rewind.entry, {rewind.only: {name: value for name, value in action.hit.items() if name != "to"}}
-    elif isinstance(action, actions.Injure):
-        terms = {name: value for name, value in action.written.items() if name not in ("who", "note")}
-        again = [
-            (event.who.id, str(event.facts["again"])) for event in entry.events if event.who and "again" in event.facts
-        ]
-        first, hits = entry.number, {who: terms | {"damage": dice} for who, dice in again if len(dice) <= limits.TEXT}
-    else:
+    if rewind and not (rewind.only and entry.image and len(entry.image.characters) <= 1):
         return []
+    hits = {event.who.id: event.wound for event in entry.events if event.who and event.wound}
+    if rewind and isinstance(action, Place):
+        hits = {rewind.only: action.landing.model_copy(update={"to": None})}
+    first = rewind.entry if rewind else entry.number
     victims = sorted(filter(None, map(game.look, hits)), key=lambda other: other.npc)[:_MOST_PLACINGS]
     return [
         (
             victim,
             Offer.to(
                 "Place differently" + (f": {_short(victim)}" if len(hits) > 1 else ""),
-                presses.PickPlace(entry=first, who=victim.id, hit=hits[victim.id]),
+                PickPlace(entry=first, who=victim.id, wound=hits[victim.id]),
                 premise=Premise(now=game.scene.now, character=(victim.id, digest(victim))),
             ),
         )
@@ -94,49 +89,48 @@ def reveals(characters: Iterable[Character]) -> list[Offer]:
     """A button for each secret of these characters. There are none in the players' view."""
     found = [(character, name) for character in characters for name in view.secrets(character)]
     return [
-        Offer.to(
-            f"Reveal {shorten(name, 30)}: {_short(character)}", presses.Reveal(who=names.by_id(character.id), name=name)
-        )
+        Offer.to(f"Reveal {shorten(name, 30)}: {_short(character)}", Reveal(who=names.by_id(character.id), name=name))
         for character, name in found[:_MOST_REVEALS]
     ]
 
 
 def undo(entry: Entry) -> Offer:
-    return Offer.to("Undo", actions.Undo(), premise=Premise(top=entry.number))
+    return Offer(label="Undo", command="undo", options={}, premise=Premise(top=entry.number))
 
 
 def _as_damage(entry: Entry, roll: Roll) -> list[Offer]:
     is_damage = roll.target is None and roll.total > 0 and all(one.sign > 0 and not one.tens for one in roll.throws)
-    if not is_damage or len(roll.hit.written) > limits.TEXT:
+    if not is_damage:
         return []
-    return [Offer.to("Apply as damage", presses.PickVictim(entry=entry.number), once=f"damage.{entry.number}")]
+    options = {"entry": entry.number}
+    return [Offer(label="Apply as damage", command="pick victim", options=options, once=f"damage.{entry.number}")]
 
 
-def _clock(game: Game[Any], entry: Entry, event: Event) -> list[Offer]:
-    now, facts = game.scene.now, event.facts
-    if "left" in facts and entry.command == actions.CombatRound.command:
-        rounds = actions.CombatRound(count=max(1, int(facts["left"]) // game.book.round))
+def _clock(game: Game, entry: Entry, event: Event) -> list[Offer]:
+    now, left, length = game.scene.now, event.number("left"), event.number("length")
+    if left and entry.command == CombatRound.command:
+        rounds = CombatRound(count=max(1, left // game.book.round))
         return [Offer.to("Go on", rounds, style="main", premise=Premise(now=now))]
-    if "left" in facts:
+    if left:
         forced = bool(entry.options.get("force"))
-        rest = presses.Until(time=now + int(facts["left"]), resting=tuple(sorted(game.resting)), force=forced)
+        rest = Until(time=now + left, resting=tuple(sorted(game.resting)), force=forced)
         return [Offer.to("Go on", rest, style="main", premise=Premise(not_before=now))]
-    if event.kind == "unrested":
-        instead = actions.Rest(duration=f"{facts['length']}s", force=bool(entry.options.get("force")))
+    if event.is_a(happened.Unrested):
+        instead = Rest(duration=f"{length}s", force=bool(entry.options.get("force")))
         return [Offer.to("Rest instead", instead, premise=Premise(top=entry.number), rewind=Rewind(entry=entry.number))]
-    if event.kind == "rest ordered" and "length" in facts:
-        until = presses.Until(time=now + int(facts["length"]))
+    if event.is_a(happened.RestOrdered) and length:
+        until = Until(time=now + length)
         return [Offer.to("Let the time pass", until, style="main", premise=Premise(now=now))]
     return []
 
 
-def _patient(game: Game[Any], entry: Entry) -> list[Character]:
+def _patient(game: Game, entry: Entry) -> list[Character]:
     """The patient of a treatment, if it left them in a procedure or in care."""
     patient = next((game.look(event.who.id) for event in entry.events if event.who), None)
     return [patient] if patient and patient.medics else []
 
 
-def _wait(game: Game[Any], characters: Iterable[Character], kinds: tuple[str, ...]) -> list[Offer]:
+def _wait(game: Game, characters: Iterable[Character], kinds: tuple[str, ...]) -> list[Offer]:
     awaited = [
         (timer, character)
         for character in characters
@@ -147,31 +141,31 @@ def _wait(game: Game[Any], characters: Iterable[Character], kinds: tuple[str, ..
         return []
     timer, character = min(awaited, key=lambda pair: pair[0].at)
     premise = Premise(due=(character.id, timer.at))
-    return [Offer.to("Let the time pass", presses.Until(time=timer.at), style="main", premise=premise)]
+    return [Offer.to("Let the time pass", Until(time=timer.at), style="main", premise=premise)]
 
 
-def _fight(game: Game[Any], cast: list[Character]) -> list[Offer]:
+def _fight(game: Game, cast: list[Character]) -> list[Offer]:
     fight = game.scene.fight
     offers = []
     if fight or any(not other.npc and clock.dying(game, other) for other in cast):
-        offers.append(Offer.to("Next round", actions.CombatRound(), premise=Premise(now=game.scene.now, fight=fight)))
+        offers.append(Offer.to("Next round", CombatRound(), premise=Premise(now=game.scene.now, fight=fight)))
     if fight:
-        offers.append(Offer.to("End the fight", actions.CombatEnd(), premise=Premise(fight=fight)))
+        offers.append(Offer.to("End the fight", CombatEnd(), premise=Premise(fight=fight)))
     return offers
 
 
-def _berths(game: Game[Any], characters: list[Character]) -> list[Offer]:
+def _berths(game: Game, characters: list[Character]) -> list[Offer]:
     saveable = [other for other in characters if not other.npc and clock.in_time_for_a_berth(game, other)]
     premise = Premise(fights=game.scene.fights)
     return [
-        Offer.to(f"Freeze {_short(body)}", actions.BerthEnter(who=names.by_id(body.id)), premise=premise)
+        Offer.to(f"Freeze {_short(body)}", BerthEnter(who=names.by_id(body.id)), premise=premise)
         for body in saveable[:_MOST_PATIENTS]
     ]
 
 
-def _treatments(game: Game[Any], characters: list[Character]) -> list[Offer]:
+def _treatments(game: Game, characters: list[Character]) -> list[Offer]:
     free = (other for other in characters if other.frozen is None and not care.in_procedure(game, other))
-    needs = {other.id: tasks for other in free if (tasks := game.rules.remedies(game, other))}
+    needs = {other.id: tasks for other in free if (tasks := game.rules_for(other).remedies(game, other))}
     patients = charts.by_urgency(game, [other for other in characters if other.id in needs])[:_MOST_PATIENTS]
     under_fire = game.scene.fight is not None and "treat:pressure" in game.book.takes
     premise = Premise(fights=game.scene.fights)
@@ -181,18 +175,26 @@ def _treatments(game: Game[Any], characters: list[Character]) -> list[Offer]:
         # In a fight only the most urgent task matters. Afterwards the table chooses.
         for task in needs[patient.id][: 1 if game.scene.fight else 4 if len(patients) == 1 else 2]:
             if task == SURGERY:
-                offers.append(Offer.to(f"{called}: {game.book.surgery}", actions.Surgery(who=who), premise=premise))
+                offers.append(Offer.to(f"{called}: {game.book.surgery}", Surgery(who=who), premise=premise))
                 continue
             # With no task, a treatment that could kill is refused with its odds before it is rolled.
             named: dict[str, Any] = (
                 {} if "stable" in game.conditions(patient) and task == "stabilize" else {"task": task}
             )
-            offers.append(Offer.to(f"{called}: {task}", actions.Treat(who=who, **named), premise=premise))
+            offers.append(Offer.to(f"{called}: {task}", Treat(who=who, **named), premise=premise))
             if under_fire:
-                hurried = actions.Treat(who=who, pressure="under-fire", **named)
+                hurried = Treat(who=who, pressure="under-fire", **named)
                 offers.append(Offer.to(f"{called}: {task} under fire", hurried, premise=premise))
     return offers
 
 
 def _short(character: Character) -> str:
     return shorten(character.name, 20)
+
+
+def for_reader(game: Game, patients: list[Character]) -> list[Offer]:
+    """A private reply offers only what its reader may press."""
+    if game.actor.referee:
+        return [*for_patients(game, patients), *reveals(patients)]
+    steps = for_patients(game, [other for other in patients if not other.npc], waiting=False)
+    return [offer for offer in steps if not offer.action.referee_only]

@@ -3,15 +3,13 @@
 from hashlib import blake2b
 from typing import Any, Literal, Self
 
-from pydantic import TypeAdapter
-
-from bot.engine import clock
+from bot.engine import catalog, clock
 from bot.engine.game import Game
 from bot.engine.options import Action
-from bot.engine.presses import ACTIONS
 from bot.engine.refusal import Refusal
 from bot.engine.state import Character, Member, Stored
 from bot.present.reply import Button
+from bot.store import documents
 from bot.store.records import Seat
 
 _DETAILS = "entry"
@@ -32,7 +30,7 @@ class Premise(Stored, frozen=True):
     character: tuple[int, str] | None = None
     due: tuple[int, int] | None = None
 
-    def require(self, seat: Seat, game: Game[Any]) -> None:
+    def require(self, seat: Seat, game: Game) -> None:
         scene = game.scene
         kept = (
             (self.fight in (None, scene.fight), "That fight is over."),
@@ -47,13 +45,13 @@ class Premise(Stored, frozen=True):
             if not holds:
                 raise Refusal(f"That button no longer applies. {why}")
 
-    def _unchanged(self, game: Game[Any]) -> bool:
+    def _unchanged(self, game: Game) -> bool:
         if self.character is None:
             return True
         character = game.look(self.character[0])
         return character is not None and digest(character) == self.character[1]
 
-    def _still_due(self, game: Game[Any]) -> bool:
+    def _still_due(self, game: Game) -> bool:
         if self.due is None:
             return True
         character = game.look(self.due[0])
@@ -92,36 +90,56 @@ class Offer(Stored, frozen=True):
 
     @property
     def action(self) -> Action:
-        return ACTIONS[self.command].model_validate(self.options)
+        return catalog.actions()[self.command].model_validate(self.options)
 
 
-_OFFERS = TypeAdapter(list[Offer])
+class _Offers(Stored):
+    offers: list[Offer]
 
 
 def digest(character: Character) -> str:
-    """It ignores secrets, since players press the buttons that hold it."""
+    """A hash of a character, less their secrets, since players press the buttons that hold it."""
     known = character.without_secrets().model_dump_json(exclude_defaults=True)
-    return blake2b(known.encode(), digest_size=8).hexdigest()
+    return digest_of_text(known)
+
+
+def digest_of_text(text: str) -> str:
+    return blake2b(text.encode(), digest_size=8).hexdigest()
 
 
 def written(offers: list[Offer]) -> str:
-    return _OFFERS.dump_json(offers, exclude_defaults=True).decode()
+    return documents.written(_Offers(offers=offers), checked=False)
 
 
 def read(body: str) -> list[Offer]:
-    return _OFFERS.validate_json(body)
+    return documents.read(_Offers, "offers", body).offers
 
 
 def buttons(reply: str, offers: list[Offer], first: int = 0) -> list[Button]:
-    """A key is the reply and the offer's place in it, so it says nothing to whoever reads it."""
+    """The buttons for offers. A key is only the reply and the offer's place in it, so it gives nothing away."""
     return [
         Button(f"{reply}:{place}", offer.label, offer.style, offer.listed) for place, offer in enumerate(offers, first)
     ]
 
 
+def bare(action: type[Action], campaign: int, label: str, number: int = 0, *, listed: bool = False) -> Button:
+    """A button that needs nothing stored: its key names the action and the campaign, and holds one number."""
+    name = _DETAILS if action.command == "details" else action.command
+    return Button(f"{name}.{campaign}:{number}", label, "danger" if action.destroys else "plain", listed)
+
+
+def unbare(reply: str, number: int) -> tuple[Action, int] | None:
+    """The action and campaign of a `bare` button."""
+    name, _, campaign = reply.rpartition(".")
+    action = catalog.actions().get("details" if name == _DETAILS else name)
+    if action is None or not action.bare or not (campaign.isdecimal() and len(campaign) < 18):
+        return None
+    return action.model_validate(dict.fromkeys(action.model_fields, number)), int(campaign)
+
+
 def details(campaign: int, entry: int, label: str = "Details", *, listed: bool = False) -> Button:
-    """This button needs nothing stored, so lines of the log can have it too."""
-    return Button(f"{_DETAILS}.{campaign}:{entry}", label, listed=listed)
+    """This button is bare, so lines of the log can have it too."""
+    return bare(catalog.actions()["details"], campaign, label, entry, listed=listed)
 
 
 def is_details(reply: str, campaign: int) -> bool:

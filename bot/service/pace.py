@@ -9,7 +9,7 @@ from bot.service.calls import Caller
 
 
 class Pace:
-    """Everyone's count starts again together, so nothing is kept about members who have left."""
+    """Counts each member's commands. All counts restart together each minute, so none is kept for long."""
 
     def __init__(self, seconds: Callable[[], float]) -> None:
         self._seconds = seconds

@@ -1,14 +1,13 @@
 """Whether a command or press may go ahead at all. Whose character is whose is for the engine to say."""
 
-from bot.engine import names
-from bot.engine.actions import CampaignDelete, CampaignImport, CampaignReferee, Rest
+from bot.engine import catalog, names
 from bot.engine.options import Action, options
-from bot.engine.presses import ACTIONS, Erase
 from bot.engine.refusal import NeedsReferee, Refusal
 from bot.engine.text import fold
 from bot.service.calls import Caller
-from bot.service.offers import Offer
+from bot.service.offers import Offer, Premise, digest_of_text
 from bot.service.turn import Turn
+from bot.store.documents import unstamped
 
 
 class Spent(Refusal):
@@ -22,14 +21,14 @@ async def admit(turn: Turn, action: Action) -> str:
     if turn.offer is None:
         return turn.caller.cause
     cause = await _unspent(turn, turn.offer)
-    if turn.offer.premise:
-        turn.offer.premise.require(turn.seat, turn.game())
+    if premise := turn.offer.premise:
+        (await _as_upgraded(turn, premise)).require(turn.seat, turn.game())
     return cause
 
 
 def referees_part(action: Action) -> str | None:
     """The command or option that only a referee may give."""
-    if action.referee_only or isinstance(action, CampaignImport):
+    if action.referee_only:
         return f"/{action.command}"
     given = action.given
     for name, option in options(type(action)).items():
@@ -45,14 +44,23 @@ def require_manager(caller: Caller) -> None:
 
 def _require_open_to_players(turn: Turn, action: Action) -> None:
     offer = turn.offer
-    # A player's /rest is only an order, but a button to rest is meant to move the clock.
-    if offer and not offer.typed and (offer.asker or isinstance(action, Rest) or referees_part(action)):
-        raise Refusal("That button is for a referee.")
-    if isinstance(action, CampaignReferee | CampaignDelete | Erase):
-        if not turn.caller.manager:
+    if action.manager:
+        if not turn.caller.manager or (offer and offer.asker):
             raise NeedsReferee(f"/{action.command} is for a referee, or a member with Manage Server.")
+    elif offer and not offer.typed and (offer.asker or action.referees_button or referees_part(action)):
+        raise Refusal("That button is for a referee.")
     elif what := referees_part(action):
         raise NeedsReferee(f"Only a referee can use {what}.")
+
+
+async def _as_upgraded(turn: Turn, premise: Premise) -> Premise:
+    """A button of an earlier format knows a character by their row as it was stored then."""
+    if premise.character is None:
+        return premise
+    identity, known = premise.character
+    row = await turn.store.stored_character(turn.seat.id, identity)
+    unchanged = row is not None and digest_of_text(unstamped(row)) == known
+    return premise.model_copy(update={"character": None}) if unchanged else premise
 
 
 async def _unspent(turn: Turn, offer: Offer) -> str:
@@ -60,7 +68,7 @@ async def _unspent(turn: Turn, offer: Offer) -> str:
     cause, latest = f"button.{offer.once}", None
     while earlier := await turn.store.caused_by(turn.seat.id, cause):
         cause, latest = f"button.{offer.once}.{earlier.number}", earlier
-    if latest and not (ACTIONS[latest.command].undoable and await _taken_back(turn, latest.number)):
+    if latest and not (catalog.actions()[latest.command].undoable and await _taken_back(turn, latest.number)):
         raise Spent(f"{latest.member.name} has seen to that already: it is entry {latest.number}.")
     return cause
 

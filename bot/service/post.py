@@ -43,21 +43,33 @@ class Post:
         self._store = store
 
     async def seat(self, server: str) -> Seat | None:
+        """For a server with one campaign."""
         record = await self._store.load(server)
+        return record.seat if record else None
+
+    async def seat_of(self, campaign: int) -> Seat | None:
+        record = await self._store.campaign(campaign)
         return record.seat if record else None
 
     async def lines(self, seat: Seat, after: int) -> list[Line]:
         """The next few that are waiting, oldest first."""
-        found = []
+        found, record = [], None
         for entry, delivery in await self._store.unsent(seat.id, after, _BATCH):
             long = len(entry.events) > LONG_ENTRY
             reply = await asyncio.to_thread(_line, seat, entry) if long else _line(seat, entry)
+            if record := record or await self._store.campaign(seat.id):
+                await sign(self._store, record, reply)
             found.append(Line(entry.number, reply, *delivery))
         return found
 
     async def board(self, server: str) -> BoardCard | None:
+        """For a server with one campaign."""
+        seat = await self.seat(server)
+        return await self.board_of(seat.id) if seat else None
+
+    async def board_of(self, campaign: int) -> BoardCard | None:
         """None until there is someone to show."""
-        record = await self._store.load(server)
+        record = await self._store.campaign(campaign)
         if record is None:
             return None
         seat, posting = record.seat, await self._store.posting(record.seat.id)
@@ -76,11 +88,21 @@ class Post:
     async def tidy(self) -> None:
         await self._store.tidy()
 
+    async def behindhand(self) -> tuple[list[int], list[int]]:
+        """The campaigns with lines waiting for the log, and those whose boards are out of date."""
+        return list(await self._store.with_unsent()), list(await self._store.with_stale_boards())
+
     async def waiting_logs(self) -> list[str]:
         return await self._store.servers_with_unsent()
 
     async def stale_boards(self) -> list[str]:
         return await self._store.servers_with_stale_boards()
+
+
+async def sign(store: Store, record: Record, reply: Reply) -> None:
+    """Where a server has several campaigns, a footer says whose it is: they may share a log channel."""
+    if len((await store.servers.directory(record.seat.server)).campaigns) > 1:
+        reply.footer += f" · {record.campaign.scene.name}"
 
 
 def _line(seat: Seat, entry: Entry) -> Reply:

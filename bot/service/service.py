@@ -3,28 +3,30 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import nullcontext, suppress
+from contextlib import AsyncExitStack, nullcontext, suppress
 from dataclasses import replace
 from typing import Any
-from weakref import WeakValueDictionary
 
-from bot.engine import actions, presses
-from bot.engine.books import BOOKS
+from bot.engine import catalog
 from bot.engine.calendar import stamp
-from bot.engine.commands import checks
 from bot.engine.dice import Dice
 from bot.engine.game import Actor
 from bot.engine.options import Action
 from bot.engine.refusal import Refusal
 from bot.engine.registry import open_game
-from bot.present import entries, manual, notices
+from bot.present import notices
 from bot.present.reply import Audience
-from bot.service import campaigns, offers, pastes, permissions, play, queries, requests, suggestions
+from bot.service import offers, pastes, permissions, suggestions
 from bot.service.calls import Answer, Caller
+from bot.service.commands import channels, requests
+from bot.service.handlers import CHANGES, OUTSIDE, QUERIES
+from bot.service.locks import Locks
+from bot.service.membership import Membership
 from bot.service.offers import Offer
 from bot.service.pace import Pace
-from bot.service.post import LONG_ENTRY
-from bot.service.turn import Change, Shown, Turn
+from bot.service.playing import play
+from bot.service.post import LONG_ENTRY, sign
+from bot.service.turn import Change, Shown, Turn, Visit
 from bot.service.write_up import write_up
 from bot.store.database import Conflict, Unsaved
 from bot.store.records import Delivery, Record, Unreadable
@@ -32,34 +34,6 @@ from bot.store.store import Store, entry_row
 
 log = logging.getLogger(__name__)
 
-# Any other action is the engine's alone.
-_CHANGES: dict[type[Action], Callable[[Turn, Any], Awaitable[Change]]] = {
-    actions.CampaignSettings: play.change_settings,
-    actions.CampaignReferee: campaigns.change_referees,
-    actions.Board: campaigns.move_board,
-    actions.CharacterImport: play.import_characters,
-    actions.Undo: play.undo,
-    presses.Redo: play.redo,
-    presses.Replace: campaigns.replace,
-    presses.Ask: requests.ask,
-    presses.Decline: requests.decline,
-}
-_QUERIES: dict[type[Action], Callable[[Turn, Any], Awaitable[Shown]]] = {
-    actions.CampaignSettings: queries.settings,
-    actions.CampaignExport: queries.export,
-    actions.CampaignImport: campaigns.offer_to_replace,
-    actions.CampaignDelete: campaigns.prepare_to_erase,
-    actions.Status: queries.status,
-    actions.TimeShow: queries.time_show,
-    actions.OddsTreat: queries.odds_of_treatment,
-    actions.Forecast: queries.prognosis,
-    actions.History: queries.history,
-    presses.Details: queries.details,
-    presses.PickVictim: queries.pick_victim,
-    presses.PickPlace: queries.pick_place,
-}
-# What can be done to a campaign that won't load.
-_RESCUES = (actions.CampaignExport, actions.CampaignImport, actions.CampaignDelete, presses.Replace, presses.Erase)
 _GONE = "That button is from a campaign that is no longer here, or is over a year old. Type the command instead."
 
 
@@ -67,11 +41,14 @@ class Service:
     """With `logged`, public entries wait in the outbox for a courier. With a `pace`, members are held to it."""
 
     def __init__(self, store: Store, dice: Dice, *, logged: bool, pace: Pace | None = None) -> None:
+        # Finding the actions is what registers their handlers.
+        catalog.actions()
         self._store = store
         self._dice = dice
         self._logged = logged
         self._pace = pace
-        self._locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+        self._locks = Locks(store)
+        self.membership = Membership(store, self._locks)
 
     async def perform(self, caller: Caller, command: type[Action], values: Mapping[str, object]) -> Answer:
         return await self._safely(caller, lambda: self._run(caller, command.parse(values)))
@@ -84,7 +61,7 @@ class Service:
 
     async def suggest(self, caller: Caller, kind: str, typed: str, others: Mapping[str, object]) -> list[str]:
         try:
-            record = await self._record(caller.server)
+            record = await self._locks.look(await self._played_here(caller))
         except Unsaved:
             return []
         referee = record is not None and record.seat.is_referee(caller.member)
@@ -93,11 +70,13 @@ class Service:
 
     async def snapshot(self, caller: Caller) -> dict[str, Any]:
         """The time, and the referee's view of present values."""
-        record = await self._record(caller.server)
+        record = await self._locks.look(await self._played_here(caller))
         if record is None or record.damaged:
             return {"time": None, "party": {}}
         game = open_game(record.campaign, Actor(caller.member, referee=True))
-        party = {one.name: game.rules.readout(one) | {"conditions": game.conditions(one)} for one in game.peek()}
+        party = {
+            one.name: game.rules_for(one).readout(one) | {"conditions": game.conditions(one)} for one in game.peek()
+        }
         return {"time": stamp(game.scene.now), "party": party}
 
     async def _safely(self, caller: Caller, work: Callable[[], Awaitable[Answer]]) -> Answer:
@@ -113,53 +92,67 @@ class Service:
             log.exception("A command failed")
             return Answer(notices.apology(), ok=False)
 
+    async def _played_here(self, caller: Caller) -> int | None:
+        return (await self._store.servers.directory(caller.server)).find(caller.channel) if caller.server else None
+
     async def _press(self, caller: Caller, key: str) -> Answer:
-        record = await self._record(caller.server)
+        """A button belongs to the campaign that posted it, wherever in its server it is pressed."""
         reply, _, place = key.rpartition(":")
-        if record is None or not place.isdecimal() or len(place) > 10:
+        if caller.server is None or not place.isdecimal() or len(place) > 10:
             raise Refusal(_GONE)
-        if offers.is_details(reply, record.seat.id):
-            return await self._run(caller, presses.Details(entry=int(place)))
-        offered = offers.read(await self._store.offers(record.seat.id, reply) or "[]")
+        if bare := offers.unbare(reply, int(place)):
+            return await self._run(caller, bare[0], of=bare[1])
+        campaign, body = await self._store.posted(caller.server, reply) or (None, "[]")
+        offered = offers.read(body)
         if int(place) >= len(offered):
             raise Refusal(_GONE)
         offer = offered[int(place)]
-        return await self._run(caller, offer.action, offer.model_copy(update={"once": offer.once or key}), record)
+        return await self._run(caller, offer.action, offer.model_copy(update={"once": offer.once or key}), campaign)
 
-    async def _run(
-        self, caller: Caller, action: Action, offer: Offer | None = None, of: Record | None = None
-    ) -> Answer:
-        """A server's changes go one at a time. So do its slow queries, in a queue of their own."""
+    async def _run(self, caller: Caller, action: Action, offer: Offer | None = None, of: int | None = None) -> Answer:
+        """Take the locks that an action needs, and load the campaign that it is `of`, or else the one played here."""
         caller.private = not action.surely_public or bool(offer and offer.secret)
-        queue = caller.server or f"member {caller.member.id}"
+        campaign = of if of and not action.is_server_wide else await self._played_here(caller)
+        outside = action.is_server_wide or campaign is None
         # Play goes on while a copy is made and delivered.
-        copies = isinstance(action, actions.CampaignImport | actions.CampaignDelete)
-        if action.only_looks or copies:
-            async with self._lock(queue, "looking") if action.slow or copies else nullcontext():
-                record = await self._record(caller.server)
-                if record or not copies:
-                    return await self._act(caller, record, action, offer, looks=True)
-        opens_a_form = isinstance(action, actions.CharacterImport) and not (action.file or action.text)
-        if not opens_a_form:
-            await _require_waiting(caller)
-        async with self._lock(queue, "changing"):
-            record = await self._load(caller.server, keep=True) if caller.server else None
-            if of and (record is None or record.seat.id != of.seat.id):
-                raise Refusal(_GONE)
-            if not opens_a_form:
+        looks = action.only_looks or (action.copies and not outside)
+        acts = not (looks or action.opens_a_form)
+        async with AsyncExitStack() as locks:
+            if acts:
                 await _require_waiting(caller)
-            return await self._act(caller, record, action, offer, looks=copies)
+            if action.claims and acts:
+                await locks.enter_async_context(self._locks.of(caller.server or "", "claiming"))
+            if looks and (action.slow or action.copies):
+                await locks.enter_async_context(
+                    self._locks.of(campaign or caller.server or caller.member.id, "looking")
+                )
+            if campaign and not (looks or outside):
+                await locks.enter_async_context(self._locks.of(campaign))
+                record = await self._locks.load(campaign, keep=True)
+            else:
+                record = await self._locks.look(campaign)
+            if of and not action.is_server_wide and (record is None or record.seat.server != caller.server):
+                raise Refusal(_GONE)
+            if acts:
+                await _require_waiting(caller)
+            if outside or record is None or (record.damaged and action.anywhere):
+                return await self._outside(Visit(caller, record, self._store, self._dice, self._locks), action)
+            return await self._inside(caller, record, action, offer, looks=looks)
 
-    async def _act(
-        self, caller: Caller, record: Record | None, action: Action, offer: Offer | None, *, looks: bool
+    async def _outside(self, visit: Visit, action: Action) -> Answer:
+        handler, caller = OUTSIDE.get(type(action)), visit.caller
+        if handler is None:
+            raise await channels.none_here(visit)
+        result = await handler(visit, action)
+        if isinstance(result, Answer):
+            return result
+        actor = Actor(caller.member, result.seat.is_referee(caller.member))
+        return await self._commit(caller, actor, None, action, result, caller.cause, None)
+
+    async def _inside(
+        self, caller: Caller, record: Record, action: Action, offer: Offer | None, *, looks: bool
     ) -> Answer:
-        if isinstance(action, actions.Help):
-            return Answer(manual.help_card(BOOKS[record.campaign.scene.rules] if record else None, action.topic))
-        if isinstance(action, actions.OddsRoll):
-            return Answer(await queries.odds_of_roll(action))
-        if record is None or (record.damaged and action.anywhere):
-            return await self._without_campaign(caller, action)
-        if record.damaged and not isinstance(action, _RESCUES):
+        if record.damaged and not action.rescues:
             raise Unreadable(record)
         # If even the referees are lost, Manage Server stands in for them.
         referee = record.seat.is_referee(caller.member) or (
@@ -169,70 +162,36 @@ class Service:
         turn = Turn(caller, actor, record, self._store, self._dice, offer)
         try:
             cause = await permissions.admit(turn, action)
-            answer = await (
-                self._show(turn, await _QUERIES[type(action)](turn, action))
-                if looks
-                else self._change(turn, action, cause)
-            )
+            if looks:
+                answer = await self._show(turn, await QUERIES[type(action)](turn, action))
+            else:
+                answer = await self._change(turn, action, cause)
         except Unsaved:
             raise
         except Refusal as refusal:
             answer = await self._refuse(turn, action, refusal)
-        answer.referee = actor.referee
+        answer.referee, answer.campaign = actor.referee, record.seat.id if answer.seat is None else answer.seat.id
         if not actor.referee and (answer.aside or answer.reply.audience is Audience.REFEREES):
             raise RuntimeError(f"/{action.command} had a referee's reply for a player")
         return answer
 
     async def _refuse(self, turn: Turn, action: Action, refusal: Refusal) -> Answer:
-        refusal = await requests.checked(turn, action, refusal)
-        ways = requests.ways_on(turn, action, refusal)
-        if ways and isinstance(action, actions.Undo):
-            refusal, ways = await requests.to_undo(turn, refusal)
-        answer = await self._show(turn, Shown(notices.refused(str(refusal)), ways))
-        if turn.offer and turn.actor.asker and turn.actor.referee and not isinstance(refusal, permissions.Spent):
-            # The asker is told once, in public. The referee's refusal goes beside that.
-            cause = f"failed.{turn.offer.once}"
-            if not await self._store.caused_by(turn.seat.id, cause):
-                told = presses.Decline(asker=turn.actor.asker.name, request=action.command)
-                change, reply = await requests.failure(turn, action), answer.reply
-                actor = Actor(turn.actor.member, referee=True)
-                answer = await self._commit(turn.caller, actor, turn.record, told, change, cause, None)
-                answer.aside = reply
+        answer = await self._show(turn, await requests.refused(turn, action, refusal))
+        if told := await requests.failure(turn, action, refusal):
+            # The asker is told in public, and the referee's refusal goes beside that.
+            actor, aside = Actor(turn.actor.member, referee=True), answer.reply
+            answer = await self._commit(turn.caller, actor, turn.record, *told, None)
+            answer.aside = aside
         answer.ok = False
         return answer
 
-    async def _without_campaign(self, caller: Caller, action: Action) -> Answer:
-        if isinstance(action, actions.RollDice):
-            made = checks.throw(action, self._dice)
-            reply = entries.lone_roll(caller.member, made, action.note)
-            reply.audience = Audience.CALLER if action.secret else Audience.EVERYONE
-            return Answer(reply, rolls=(made,))
-        if caller.server is None:
-            raise Refusal("Campaigns live in servers. Here you can use /roll, /odds roll and /help.")
-        if not isinstance(action, actions.CampaignStart | actions.CampaignImport):
-            raise Refusal("There is no campaign here yet. A member with Manage Server begins one with /campaign start.")
-        permissions.require_manager(caller)
-        if isinstance(action, actions.CampaignStart):
-            change = campaigns.start(caller, action)
-        else:
-            change = await campaigns.import_afresh(caller, action)
-        actor = Actor(caller.member, change.seat.is_referee(caller.member))
-        return await self._commit(caller, actor, None, action, change, caller.cause, None)
-
     async def _change(self, turn: Turn, action: Action, cause: str) -> Answer:
-        scene = turn.campaign.scene
-        if isinstance(action, actions.CampaignStart):
-            raise Refusal(f"This server has a campaign, {scene.name}. To begin again, /campaign delete it first.")
-        if isinstance(action, actions.CharacterImport) and not (action.file or action.text):
-            return pastes.ask_for(BOOKS[scene.rules], action)
-        ends = isinstance(action, presses.Erase | presses.Replace)
-        board = await self._store.posting(turn.seat.id) if ends else None
-        if isinstance(action, presses.Erase):
-            answer = Answer(await campaigns.erase(turn, action))
-        else:
-            change = await _CHANGES.get(type(action), play.play)(turn, action)
-            answer = await self._commit(turn.caller, turn.actor, turn.record, action, change, cause, turn.offer)
-        answer.stray_board, answer.erased = board, turn.seat if ends else None
+        board = await self._store.posting(turn.seat.id) if action.destroys else None
+        answer = await CHANGES.get(type(action), play)(turn, action)
+        if isinstance(answer, Change):
+            answer = await self._commit(turn.caller, turn.actor, turn.record, action, answer, cause, turn.offer)
+        if action.destroys:
+            answer.stray_board, answer.forget = board, (turn.seat.id,)
         return answer
 
     async def _commit(
@@ -255,6 +214,7 @@ class Service:
         else:
             written = write_up(caller, actor, old, action, change, offer)
         caller.private = written.entry.quiet
+        await sign(self._store, written.record, written.answer.reply)
         receipt = caller.receipt if written.answer.itself_the_log else None
         delivery = Delivery(None if caller.private else caller.channel.id, receipt)
         await self._store.save(
@@ -266,14 +226,16 @@ class Service:
             offers=(caller.cause, offers.written(written.offers)) if written.offers else None,
             founding=change.founding,
             replacing=old.seat.id if old and change.founding is not None else None,
+            claiming=change.claiming,
+            releasing=change.releasing,
         )
         return written.answer
 
     async def _show(self, turn: Turn, shown: Shown) -> Answer:
-        """On a full disk, /status still answers: only its buttons are left off."""
+        """Store a look's buttons, and answer. On a full disk it answers without them."""
         turn.caller.private = True
         if shown.then:
-            answer = await self._run(turn.caller, shown.then, of=turn.record)
+            answer = await self._run(turn.caller, shown.then, of=turn.seat.id)
             answer.reply.files += shown.reply.files
             return answer
         if shown.offers:
@@ -282,27 +244,6 @@ class Service:
                 await self._store.save_offers(turn.seat.id, (turn.caller.cause, body), shown.upload)
                 shown.reply.buttons += offers.buttons(turn.caller.cause, shown.offers)
         return Answer(shown.reply)
-
-    async def _record(self, server: str | None) -> Record | None:
-        if server is None:
-            return None
-        if record := self._store.remembered(server):
-            return record
-        lock = self._lock(server, "changing")
-        if lock.locked():
-            # A change may take seconds, and a look need not wait for it.
-            return await self._load(server, keep=False)
-        async with lock:
-            return await self._load(server, keep=True)
-
-    async def _load(self, server: str, *, keep: bool) -> Record | None:
-        try:
-            return await self._store.load(server, keep=keep)
-        except Unreadable as error:
-            return error.salvage
-
-    def _lock(self, queue: str, purpose: str) -> asyncio.Lock:
-        return self._locks.setdefault((queue, purpose), asyncio.Lock())
 
 
 async def _require_waiting(caller: Caller) -> None:

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
 
-from bot.engine import names, skills
+from bot.engine import modifiers, names, skills
 from bot.engine.commands.treatment import SURGERY
 from bot.engine.game import Game
 from bot.engine.refusal import Refusal
 from bot.engine.state import Character
-from bot.engine.text import clean, fold
+from bot.engine.text import clean, fold, shorten
 from bot.present import charts, manual
 
 MOST = 25
@@ -23,12 +22,12 @@ _FIXED = {
 }
 _FATES = ("donated", "sold for transplants", "buried", "taxidermy")
 # What was typed is a fine answer for these, so it comes first and a tap never swaps it for something longer.
-_FREE = ("dice", "duration", "condition", "fate", "skill", "adjustment", "location")
+_FREE = ("dice", "duration", "condition", "fate", "skill", "adjustment", "location", "modifier")
 
 
-def suggest(game: Game[Any] | None, kind: str, typed: str, others: Others) -> list[str]:
+def suggest(game: Game | None, kind: str, typed: str, others: Others) -> list[str]:
     typed = clean(typed)[: 2 * LONGEST]
-    head, comma, last = typed.rpartition(",") if kind == "several" else ("", "", typed)
+    head, comma, last = typed.rpartition(",") if kind in ("several", "modifiers") else ("", "", typed)
     if kind == "topic":
         known = manual.topics()
     else:
@@ -37,16 +36,16 @@ def suggest(game: Game[Any] | None, kind: str, typed: str, others: Others) -> li
     matching = [word for word in dict.fromkeys(known) if wanted in fold(word) and fold(word) not in taken]
     matching.sort(key=lambda word: (fold(word) != wanted, not fold(word).startswith(wanted)))
     if kind in _FREE and wanted and wanted not in map(fold, matching[:1]):
-        matching.insert(len(matching) if kind in ("condition", "skill", "fate", "location") else 0, typed)
+        matching.insert(len(matching) if kind in ("condition", "skill", "fate", "location", "modifier") else 0, typed)
     completed = (f"{head}{comma} {word}".strip() for word in matching)
     return [text for text in completed if len(text) <= LONGEST][:MOST]
 
 
-def _characters(game: Game[Any], _: Others) -> list[str]:
+def _characters(game: Game, _: Others) -> list[str]:
     return [character.name for character in charts.by_urgency(game, names.visible(game))]
 
 
-def _several(game: Game[Any], others: Others) -> list[str]:
+def _several(game: Game, others: Others) -> list[str]:
     everyone = _characters(game, others)
     stems = [found[1] for name in everyone if (found := re.fullmatch(r"(.+) \d+", name))]
     groups = [f"{stem}*" for stem in dict.fromkeys(stems) if stems.count(stem) > 1]
@@ -54,11 +53,11 @@ def _several(game: Game[Any], others: Others) -> list[str]:
     return [*everyone[:party], *groups, *(names.GROUPS if game.actor.referee else ()), *everyone[party:]]
 
 
-def _controlled(game: Game[Any]) -> list[Character]:
+def _controlled(game: Game) -> list[Character]:
     return [other for other in game.peek() if game.actor.referee or names.owns(game, other)]
 
 
-def _medics(game: Game[Any], _: Others) -> list[str]:
+def _medics(game: Game, _: Others) -> list[str]:
     ranked = sorted(_controlled(game), key=lambda other: -skills.medical_rank(game.book, other.sheet))
     found = [other.name for other in ranked if not other.dead]
     if game.book.autodoc and game.actor.referee:
@@ -66,7 +65,7 @@ def _medics(game: Game[Any], _: Others) -> list[str]:
     return found
 
 
-def _named(game: Game[Any], typed: object) -> list[Character]:
+def _named(game: Game, typed: object) -> list[Character]:
     """The character in another option, if the caller may read their sheet. With none, the caller's own."""
     if not typed:
         return _controlled(game)
@@ -77,31 +76,36 @@ def _named(game: Game[Any], typed: object) -> list[Character]:
     return [character] if game.actor.sees_all or not character.npc else []
 
 
-def _skills(game: Game[Any], others: Others) -> list[str]:
+def _skills(game: Game, others: Others) -> list[str]:
     return [*(skill for other in _named(game, others.get("who")) for skill in other.sheet.skills), game.book.medical]
 
 
-def _specialties(game: Game[Any], others: Others) -> list[str]:
+def _specialties(game: Game, others: Others) -> list[str]:
     feats = [feat for other in _named(game, others.get("medic")) for feat in other.sheet.feats]
     return [field for feat in feats if (field := game.book.specialties.get(feat) or feat.partition("(")[2].rstrip(")"))]
 
 
-def _conditions(game: Game[Any], others: Others) -> list[str]:
+def _conditions(game: Game, others: Others) -> list[str]:
     cast = _named(game, others.get("who"))
     present = [name for other in cast for name in (*other.marks, *(one.condition for one in other.afflictions))]
     return [*present, "dazed", "stunned", "fatigued"]
 
 
-def _fates(game: Game[Any], others: Others) -> list[str]:
+def _fates(game: Game, others: Others) -> list[str]:
     cast = _named(game, others.get("who"))
     return list(_FATES) if not cast or any(other.dead for other in cast) else []
 
 
-def _scores(game: Game[Any]) -> list[str]:
+def _rules(game: Game, _: Others) -> list[str]:
+    book = game.book
+    return [shorten(f"{name} = {book.number(name)}: {rule.meaning}", LONGEST) for name, rule in book.about.items()]
+
+
+def _scores(game: Game) -> list[str]:
     return list(game.book.upp) or [name for name in game.book.tracked if name not in game.book.bars]
 
 
-_FROM_THE_GAME: dict[str, Callable[[Game[Any], Others], list[str]]] = {
+_FROM_THE_GAME: dict[str, Callable[[Game, Others], list[str]]] = {
     "character": _characters,
     "several": _several,
     "own": lambda game, _: [other.name for other in _controlled(game)],
@@ -110,6 +114,9 @@ _FROM_THE_GAME: dict[str, Callable[[Game[Any], Others], list[str]]] = {
     "specialty": _specialties,
     "condition": _conditions,
     "fate": _fates,
+    "rule": _rules,
+    "modifier": lambda game, _: list(modifiers.known(game)),
+    "modifiers": lambda game, _: list(modifiers.known(game)),
     "stat": lambda game, _: [*_scores(game), *game.book.saves],
     "mend": lambda game, _: list(game.book.bars) if game.book.upp else _scores(game),
     "location": lambda game, _: list(game.book.hit_locations),

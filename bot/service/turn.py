@@ -1,17 +1,19 @@
 """What a command's handler is given, and what it gives back."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.game import Actor, Game
-from bot.engine.options import Action
+from bot.engine.kinds.facts import Happening, Value
+from bot.engine.options import Action, Channel
+from bot.engine.refusal import Refusal
 from bot.engine.registry import open_game
-from bot.engine.state import Campaign, Fact
+from bot.engine.state import Campaign
 from bot.present.reply import Reply
 from bot.service.calls import Caller
 from bot.service.imports import Import
+from bot.service.locks import Locks
 from bot.service.offers import Offer
 from bot.store.database import Row
 from bot.store.records import Record, Seat
@@ -20,7 +22,7 @@ from bot.store.store import Store
 
 @dataclass(frozen=True)
 class Turn:
-    """A call on a campaign as it stands. `offer` is the button that was pressed, if one was."""
+    """One command or press, with the campaign that it is for. `offer` is the button that was pressed, if one was."""
 
     caller: Caller
     actor: Actor
@@ -34,14 +36,35 @@ class Turn:
         return self.record.seat
 
     @property
-    def campaign(self) -> Campaign[Any]:
+    def campaign(self) -> Campaign:
         return self.record.campaign
 
-    def game(self) -> Game[Any]:
+    def game(self) -> Game:
         return open_game(self.campaign, self.actor)
 
-    def event(self, kind: str, **facts: Fact) -> Event:
+    def report(self, what: Happening) -> Event:
+        return Event.of(what, self.campaign.scene.now)
+
+    def event(self, kind: str, **facts: Value) -> Event:
+        """`report`, with nothing checked."""
         return Event(kind=kind, at=self.campaign.scene.now, facts=facts)
+
+
+@dataclass(frozen=True)
+class Visit:
+    """A call that belongs to no campaign. `record` is the one played here, if any is."""
+
+    caller: Caller
+    record: Record | None
+    store: Store
+    dice: Dice
+    locks: Locks
+
+    @property
+    def server(self) -> str:
+        if self.caller.server is None:
+            raise Refusal("Campaigns live in servers. Here you can use /roll, /odds roll and /help.")
+        return self.caller.server
 
 
 @dataclass
@@ -52,7 +75,7 @@ class Change:
     """
 
     seat: Seat
-    campaign: Campaign[Any]
+    campaign: Campaign
     events: list[Event]
     secret: bool = False
     quiet: bool = False
@@ -61,6 +84,8 @@ class Change:
     offers: list[Offer] = field(default_factory=list)
     founding: list[Row] | None = None
     imported: Import | None = None
+    claiming: list[Channel] = field(default_factory=list)
+    releasing: list[Channel] = field(default_factory=list)
 
 
 @dataclass

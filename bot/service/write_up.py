@@ -1,16 +1,15 @@
-"""From a change to its journal entry, its reply and its buttons: all that one commit holds."""
+"""Building a change's journal entry, reply and buttons, which are committed together."""
 
 from dataclasses import dataclass
 
 from bot.engine import image
-from bot.engine.actions import Undo
 from bot.engine.game import Actor
 from bot.engine.journal import Entry
 from bot.engine.options import Action
 from bot.engine.registry import open_game
 from bot.present import charts, entries
 from bot.present.reply import Audience, Reply
-from bot.service import next_steps, offers
+from bot.service import mentions, next_steps, offers
 from bot.service.calls import Answer, Caller
 from bot.service.offers import Offer
 from bot.service.turn import Change
@@ -48,7 +47,7 @@ def write_up(
 
 def _entry(actor: Actor, action: Action, change: Change, before: image.Image | None) -> Entry:
     public = not (change.secret or change.hidden) and entries.has_public_part(change.events)
-    undoing = isinstance(action, Undo)
+    undoing = action.takes_back
     return Entry(
         number=change.seat.last + 1,
         at=change.campaign.scene.now,
@@ -68,12 +67,13 @@ def _entry(actor: Actor, action: Action, change: Change, before: image.Image | N
 def _answer(
     caller: Caller, actor: Actor, record: Record, action: Action, entry: Entry, change: Change, pressed: Offer | None
 ) -> tuple[Answer, list[Offer]]:
-    """A public reply is written as a player would see it, whoever asked."""
+    """The answer and its offers. A public reply is built from the players' view, whoever asked."""
     unveiled = entry.quiet and actor.referee
     game = open_game(record.campaign, Actor(actor.member, referee=unveiled))
     game.resting = change.resting
     reply = entries.card(entry, referee=unveiled)
     reply.audience = Audience.REFEREES if unveiled else Audience.CALLER if entry.quiet else Audience.EVERYONE
+    reply.mentions = mentions.of(record.seat, game, entry)
     aside = entries.aside(entry) if actor.referee and not entry.quiet else None
     cast = next_steps.concerned(game, action, entry)
     reply.lines += [*charts.warnings(game, cast, _MOST_DUE), *charts.due(game, cast, _MOST_DUE, brief=True)]
@@ -100,7 +100,15 @@ def _answer(
     rolls = tuple(roll for event in entry.events for roll in event.rolls)
     logged = not entry.quiet and caller.channel.id == record.seat.log.id
     return Answer(
-        reply, True, actor.referee, aside, rolls, entry=entry, seat=record.seat, itself_the_log=logged
+        reply,
+        True,
+        actor.referee,
+        aside,
+        rolls,
+        entry=entry,
+        seat=record.seat,
+        campaign=record.seat.id,
+        itself_the_log=logged,
     ), offered
 
 

@@ -65,7 +65,7 @@ def _check_header(book: Book, number: int, header: list[str], columns: list[str 
     for column in columns:
         if column and columns.count(column) > 1:
             raise Refusal(f"Row {number}, the header, has two columns for {column}. Keep one.")
-    required = [name for name, score in book.scores.items() if score.default is None]
+    required = [name for name, score in book.scores.items() if score.default is None and not score.optional]
     missing = [name for name in required if name not in columns]
     if missing and "Stats" not in columns and not (book.upp and "UPP" in columns):
         foreign = [

@@ -91,6 +91,9 @@ class Database:
         except sqlite3.DatabaseError as error:
             raise _unsaved(error) from error
 
+    async def read_long(self, sql: str, *values: object) -> list[Row]:
+        return await self.scan(lambda connection: list[Row](connection.execute(sql, values)))
+
     async def empty_log(self) -> None:
         """Checkpoint and truncate the write-ahead log, unless a reader is using it.
 
@@ -99,7 +102,7 @@ class Database:
         await self.write(_CHECKPOINT)
 
     async def write(self, write: Write) -> None:
-        """Returns once all of it is on disk. Otherwise none of it is."""
+        """Commit the rows durably, or raise with none of them written."""
         loop = asyncio.get_running_loop()
         done: asyncio.Future[Exception | None] = loop.create_future()
         self._waiting.put((write, done))
@@ -121,7 +124,7 @@ class Database:
             loop.call_soon_threadsafe(_report, [done for _, done in batch], outcomes)
 
     def _checkpoint(self) -> None:
-        """Every write waits for this, so it gives way to a backup. Later writes overwrite the log."""
+        """Truncate the write-ahead log. If a backup is reading it, give up after 0.1 s, since every write waits."""
         [patience] = self._writer.execute("PRAGMA busy_timeout").fetchone()
         self._writer.execute("PRAGMA busy_timeout = 100")
         with suppress(sqlite3.DatabaseError):

@@ -1,26 +1,53 @@
 """Stored models as JSON text, and back."""
 
+import json
+import re
+from typing import TypeVar
+
 from bot.engine.events import Event
 from bot.engine.journal import Entry
 from bot.engine.state import Stored
 from bot.engine.summary import Summarizer
 from bot.store.pieces import PIECE, Pieces
+from bot.store.upgrades import FORMAT, Kind, upgraded
+
+S = TypeVar("S", bound=Stored)
+
+_STAMP = f'{{"v":{FORMAT},'
 
 
-def written(model: Stored) -> str:
-    """Whatever is saved must load, so this fails on a model that has left its own bounds."""
+def written(model: Stored, *, checked: bool = True) -> str:
+    """The model with its format. Whatever is saved must load, so this fails on one that has left its own bounds."""
     text = model.model_dump_json(exclude_defaults=True)
-    if isinstance(model, Entry):
-        read_entry(text)
-    else:
+    if checked:
         model.model_validate_json(text)
-    return text
+    return _STAMP + text[1:]
+
+
+def unstamped(text: str) -> str:
+    """A document as it was before its format was put in."""
+    return re.sub(r'^\{"v":\d+,', "{", text)
+
+
+def read(model: type[S], kind: Kind, text: str) -> S:
+    """Raises ValueError if the text is not such a document, of this format or an earlier one."""
+    if text.startswith(_STAMP):
+        return model.model_validate_json("{" + text[len(_STAMP) :])
+    return from_json(model, kind, json.loads(text))
+
+
+def from_json(model: type[S], kind: Kind, document: object) -> S:
+    try:
+        # Format 1 stored a reply's buttons as a bare list.
+        return model.model_validate(upgraded(kind, {kind: document} if isinstance(document, list) else document))  # type: ignore[arg-type]
+    except (AttributeError, LookupError, TypeError) as error:
+        raise ValueError("its parts don't fit together") from error
 
 
 def read_entry(text: str) -> Entry:
     """Format 1 set no limit on an entry. A longer one than is written today is summed up as it is read."""
-    if len(text) <= PIECE:
-        return Entry.model_validate_json(text)
+    if len(text) <= PIECE or text.startswith(_STAMP):
+        return read(Entry, "entry", text)
     pieces, events, fields = Pieces.of(text), list[Event](), {}
     summarizer = Summarizer(events)
     for name in pieces.members():
@@ -28,5 +55,6 @@ def read_entry(text: str) -> Entry:
             fields[name] = pieces.value()
             continue
         for _ in pieces.items():
-            summarizer.add(Event.model_validate(pieces.value()))
-    return Entry.model_validate(fields | {"events": events})
+            [event] = upgraded("entry", {"v": fields.get("v", 1), "events": [pieces.value()]})["events"]
+            summarizer.add(Event.model_validate(event))
+    return Entry.model_validate(upgraded("entry", fields) | {"events": events})

@@ -1,7 +1,7 @@
 """The database as a file: creating, migrating, claiming and copying it."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -38,8 +38,11 @@ def migrate(path: Path, scripts: list[str]) -> None:
                 connection.executescript(script)
 
 
-def backup(path: Path, copy: Path) -> None:
-    """A consistent copy, even under load. An earlier backup is replaced only by a whole and sound new one."""
+def backup(path: Path, copy: Path, keeping: Callable[[str], bool] | None = None) -> None:
+    """A consistent copy, even under load. An earlier backup is replaced only by a whole and sound new one.
+
+    With `keeping`, the copy holds only the servers that it picks.
+    """
     if not path.is_file():
         raise Refusal(f"There is no database at {path}. Set SICKBAY_DB to the bot's.")
     if copy.resolve() in {path.resolve().with_name(path.resolve().name + end) for end in ("", "-wal", "-shm", ".lock")}:
@@ -55,6 +58,8 @@ def backup(path: Path, copy: Path) -> None:
                 if not _copied_soundly(connection, target):
                     kept = f"{copy} is kept as it was" if copy.exists() else "no copy was made"
                     raise Refusal(f"{path} is damaged, so {kept}. Stop the bot, and restore your last good backup.")
+                if keeping:
+                    _keep_only(target, keeping)
             partial.replace(copy)
         finally:
             partial.unlink(missing_ok=True)
@@ -106,6 +111,13 @@ def _copied_soundly(source: sqlite3.Connection, target: sqlite3.Connection) -> b
         if is_damage(error):
             return False
         raise
+
+
+def _keep_only(copy: sqlite3.Connection, keeping: Callable[[str], bool]) -> None:
+    copy.create_function("kept", 1, keeping)
+    tables = {name for (name,) in copy.execute("SELECT name FROM sqlite_master")} & {"campaigns", "departures"}
+    erasing = "".join(f"DELETE FROM {table} WHERE NOT kept(server);" for table in tables)
+    copy.executescript(f"PRAGMA foreign_keys = ON; {erasing} VACUUM")
 
 
 def _version(connection: sqlite3.Connection, path: Path) -> int:

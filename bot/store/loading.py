@@ -7,6 +7,7 @@ from contextlib import suppress
 from bot.engine.options import Channel
 from bot.engine.registry import RULE_SETS
 from bot.engine.state import Campaign, Scene
+from bot.store.documents import read
 from bot.store.records import Record, Seat, Unreadable
 
 log = logging.getLogger(__name__)
@@ -16,8 +17,8 @@ _UNKNOWN = Scene(name="Traveller", rules="classic", now=0)
 
 def record(identity: int, server: str, seat_text: str, scene_text: str, bodies: list[str]) -> Record:
     try:
-        seat, scene = Seat.model_validate_json(seat_text), Scene.model_validate_json(scene_text)
-        characters = map(RULE_SETS[scene.rules].CHARACTER.model_validate_json, bodies)
+        seat, scene = read(Seat, "seat", seat_text), read(Scene, "scene", scene_text)
+        characters = [read(RULE_SETS[scene.rules].CHARACTER, "character", body) for body in bodies]
         in_order = {character.id: character for character in sorted(characters, key=lambda other: other.id)}
     except (ValueError, KeyError) as error:
         log.warning("The campaign of server %s won't load: %s", server, type(error).__name__)
@@ -28,7 +29,7 @@ def record(identity: int, server: str, seat_text: str, scene_text: str, bodies: 
 def _salvage(identity: int, server: str, seat_text: str, scene_text: str) -> Record:
     seat, scene = Seat(id=identity, server=server, referees=(), log=Channel(id="", name="")), _UNKNOWN
     with suppress(ValueError):
-        seat = Seat.model_validate_json(seat_text)
+        seat = read(Seat, "seat", seat_text)
     with suppress(ValueError, LookupError, TypeError):
         scene = Scene(name=json.loads(scene_text)["name"], rules=scene.rules, now=scene.now)
     return Record(seat, Campaign(scene, {}, seat.added), damaged=True)

@@ -1,7 +1,7 @@
 """What the store keeps beside the game itself."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bot.engine.options import Channel
 from bot.engine.refusal import Refusal
@@ -25,6 +25,8 @@ class Seat(Stored):
     top: int | None = None
     changed: int = 0
     news: int = 0
+    # The members who have asked to be mentioned.
+    notified: tuple[Member, ...] = ()
 
     def is_referee(self, member: Member) -> bool:
         return any(referee.id == member.id for referee in self.referees)
@@ -35,7 +37,7 @@ class Record:
     """A `damaged` campaign would not load. Its record holds no characters, and only what could be read of the rest."""
 
     seat: Seat
-    campaign: Campaign[Any]
+    campaign: Campaign
     damaged: bool = False
 
 
@@ -48,6 +50,35 @@ class Unreadable(Refusal):
             "with /campaign export, replace it with /campaign import, or erase it with /campaign delete."
         )
         self.salvage = salvage
+
+
+EVERYWHERE = Channel(id="*", name="")
+
+
+@dataclass(frozen=True, slots=True)
+class Directory:
+    """A server's campaigns, and the campaign that claims each channel."""
+
+    campaigns: tuple[int, ...]
+    claims: dict[str, int]
+
+    def claimant(self, channel: Channel) -> int | None:
+        """The campaign that claims a thread, or else its channel, or else its category."""
+        return next((self.claims[place] for place in (channel.id, *channel.parents) if place in self.claims), None)
+
+    def find(self, channel: Channel) -> int | None:
+        return self.claimant(channel) or self.claims.get(EVERYWHERE.id)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What /campaign list knows of a campaign."""
+
+    id: int
+    name: str
+    rules: str
+    referees: tuple[str, ...]
+    channels: tuple[Channel, ...]
 
 
 class Delivery(NamedTuple):

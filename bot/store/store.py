@@ -1,73 +1,44 @@
 """Reading and writing campaigns. Those in play are kept in memory, so a command reads nothing from disk."""
 
 import asyncio
-import sqlite3
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from enum import Enum
 from pathlib import Path
 from typing import Self, TypeVar
 
 from bot.engine import limits
 from bot.engine.journal import Entry
+from bot.engine.options import Channel
 from bot.engine.refusal import Refusal
-from bot.store import loading
+from bot.engine.state import Member
+from bot.store import loading, members
 from bot.store.database import Database, Row, Unsaved, Write
 from bot.store.documents import read_entry, written
-from bot.store.records import Delivery, Posting, Record, Seat
+from bot.store.records import EVERYWHERE, Delivery, Posting, Record, Seat
+from bot.store.servers import Servers
 from bot.store.snapshot import ENTRY_SIZES, Snapshot
+from bot.store.sql import ATTACHED, LONG_TEXT, Sql, aside, batch
 
 T = TypeVar("T")
+
+__all__ = ["Sql", "Store", "entry_row"]
 
 # Campaigns and characters kept in memory, at about 5 KiB each. The largest campaign must fit.
 _REMEMBERED = limits.CHARACTERS + 100
 _BUTTON_DAYS = 400
-_UPLOAD_DAYS = 1
 _CHUNK = 500
-# Every campaign's writes wait for the one in hand, so a long job is cut into writes of about this many bytes.
-_BATCH = limits.MIB
-# Parsing or writing more than this goes off the event loop.
-_LONG_TEXT = 50_000
+# Writing more characters and events than this goes off the event loop.
 _MANY = 50
 _OLDER_THAN = "made < strftime('%s', 'now') - ? * 86400"
-_REPLACE_BUTTONS = (
-    'SELECT 1 FROM offers WHERE offers.campaign = uploads.campaign AND instr(body, \'"command":"replace"\')'
-    f" AND made >= strftime('%s', 'now') - {_UPLOAD_DAYS} * 86400"
-)
-
-
-class Sql(Enum):
-    """Every statement that writes, in the order that a transaction runs them.
-
-    A campaign that is being imported or erased is detached: its server is a tilde and its id, so nothing finds it.
-    """
-
-    DETACH = "UPDATE campaigns SET server = '~' || id WHERE id = ?"
-    ERASE_ENTRIES = "DELETE FROM journal WHERE campaign = ? AND number <= ?"
-    ERASE_OFFERS = "DELETE FROM offers WHERE campaign = ? AND reply = ?"
-    ERASE = "DELETE FROM campaigns WHERE id = ?"
-    CREATE = (
-        "INSERT INTO campaigns (seat, scene, id, server) VALUES (?1, ?2, ?3, ?4)"
-        " ON CONFLICT (id) DO UPDATE SET seat = ?1, scene = ?2, server = ?4"
-    )
-    UPDATE = "UPDATE campaigns SET seat = ?, scene = ? WHERE id = ?"
-    REMOVE_CHARACTER = "DELETE FROM characters WHERE campaign = ? AND id = ?"
-    CHARACTER = "INSERT OR REPLACE INTO characters VALUES (?, ?, ?)"
-    ENTRY = "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?)"
-    QUEUE = "INSERT INTO outbox VALUES (?, ?, ?, ?)"
-    SENT = "DELETE FROM outbox WHERE campaign = ? AND number = ?"
-    OFFERS = "INSERT OR IGNORE INTO offers (campaign, reply, body) SELECT id, ?2, ?3 FROM campaigns WHERE id = ?1"
-    EXPIRE_OFFERS = f"DELETE FROM uploads WHERE campaign = ? AND NOT EXISTS ({_REPLACE_BUTTONS})"
-    BOARD = "INSERT OR REPLACE INTO boards SELECT id, ?2, ?3, ?4 FROM campaigns WHERE id = ?1"
-    UPLOAD = "INSERT OR REPLACE INTO uploads VALUES (?, ?)"
 
 
 class Store:
     def __init__(self, database: Database, *, remember: bool) -> None:
+        self.servers = Servers(database, remember=remember)
         self._database = database
         self._room = _REMEMBERED if remember else 0
-        self._remembered: OrderedDict[str, Record] = OrderedDict()
+        self._remembered: OrderedDict[int, Record] = OrderedDict()
         self._importing: set[int] = set()
 
     @classmethod
@@ -80,24 +51,34 @@ class Store:
 
     # Campaigns
 
-    def remembered(self, server: str) -> Record | None:
-        if record := self._remembered.get(server):
-            self._remembered.move_to_end(server)
+    def in_memory(self, campaign: int) -> Record | None:
+        if record := self._remembered.get(campaign):
+            self._remembered.move_to_end(campaign)
         return record
 
+    def remembered(self, server: str) -> Record | None:
+        """For a server with one campaign."""
+        return next((record for record in self._remembered.values() if record.seat.server == server), None)
+
     async def load(self, server: str, *, keep: bool = False) -> Record | None:
-        """Only the holder of a server's lock may `keep` what it reads: another's could be stale by then."""
-        if record := self.remembered(server):
+        """For a server with one campaign. Of several, it is the one that is played everywhere, if any is."""
+        directory = await self.servers.directory(server)
+        campaign = directory.find(EVERYWHERE) or next(iter(directory.campaigns), None)
+        return await self.campaign(campaign, keep=keep) if campaign else None
+
+    async def campaign(self, campaign: int, *, keep: bool = False) -> Record | None:
+        """Only the holder of a campaign's lock may `keep` what it reads: another's could be stale by then."""
+        if record := self.in_memory(campaign):
             return record
         rows = await self._database.read(
-            "SELECT campaigns.id, seat, scene, body FROM campaigns LEFT JOIN characters ON campaign = campaigns.id"
-            " WHERE server = ?",
-            server,
+            "SELECT server, seat, scene, body FROM campaigns LEFT JOIN characters ON campaign = campaigns.id"
+            f" WHERE campaigns.id = ? AND {ATTACHED}",
+            campaign,
         )
         if not rows:
             return None
-        (identity, seat, scene, _), bodies = rows[0], [row[3] for row in rows if row[3] is not None]
-        record = await _aside(sum(map(len, bodies)) > _LONG_TEXT, loading.record, identity, server, seat, scene, bodies)
+        (server, seat, scene, _), bodies = rows[0], [row[3] for row in rows if row[3] is not None]
+        record = await aside(sum(map(len, bodies)) > LONG_TEXT, loading.record, campaign, server, seat, scene, bodies)
         if keep:
             self._remember(record)
         return record
@@ -113,6 +94,8 @@ class Store:
         offers: tuple[str, str] | None = None,
         founding: list[Row] | None = None,
         replacing: int | None = None,
+        claiming: Sequence[Channel] = (),
+        releasing: Sequence[Channel] = (),
     ) -> None:
         """The state, the entry, its line in the log and its buttons, in one transaction.
 
@@ -125,6 +108,9 @@ class Store:
             return {
                 Sql.DETACH: [(replacing,)] if replacing else [],
                 Sql.UPDATE if founding is None else Sql.CREATE: [head if founding is None else (*head, seat.server)],
+                Sql.INHERIT_CLAIMS: [(seat.id, replacing)] if replacing else [],
+                Sql.CLAIM: [(seat.server, channel.id, channel.name, seat.id) for channel in claiming],
+                Sql.RELEASE: [(seat.server, channel.id, seat.id) for channel in releasing],
                 Sql.REMOVE_CHARACTER: [(seat.id, each) for each in changed if each not in characters],
                 Sql.CHARACTER: [(seat.id, each, written(characters[each])) for each in changed if each in characters],
                 Sql.ENTRY: [*(founding or ()), entry_row(seat.id, entry, cause)],
@@ -132,17 +118,35 @@ class Store:
                 Sql.OFFERS: [(seat.id, *offers)] if offers else [],
             }
 
-        write = await _aside(len(changed) + len(entry.events) > _MANY, rows)
-        self._forget(seat.server)
+        write = await aside(len(changed) + len(entry.events) > _MANY, rows)
+        self._forget(replacing or seat.id)
         await self._database.write(write)
+        if claiming or releasing or founding is not None:
+            self.servers.changed(seat.server)
         self._remember(record)
         if replacing:
             await self._purge(replacing)
 
     async def erase(self, seat: Seat) -> None:
-        self._forget(seat.server)
-        await self._database.write({Sql.DETACH: [(seat.id,)]})
+        self._forget(seat.id)
+        await self._database.write({Sql.DETACH: [(seat.id,)], Sql.RELEASE_CLAIMS: [(seat.id,)]})
+        self.servers.changed(seat.server)
         await self._purge(seat.id)
+
+    async def stored_character(self, campaign: int, character: int) -> str | None:
+        rows = await self._database.read(
+            "SELECT body FROM characters WHERE campaign = ? AND id = ?", campaign, character
+        )
+        return rows[0][0] if rows else None
+
+    async def traces(self, campaign: int, member: Member) -> members.Traces:
+        return await members.traces(self._database, campaign, member.id)
+
+    async def erase_member(self, campaign: int, member: Member) -> None:
+        """Only the holder of the campaign's lock may call this."""
+        self._forget(campaign)
+        await members.erase(self._database, campaign, member)
+        await self._database.empty_log()
 
     async def snapshot(self, campaign: int, work: Callable[[Snapshot], T]) -> T:
         """Run `work` on a thread, with the campaign as it stands now."""
@@ -154,8 +158,8 @@ class Store:
         self._importing.add(campaign)
         try:
             await self._database.write({Sql.CREATE: [("{}", "{}", campaign, f"~{campaign}")]})
-            while batch := await asyncio.to_thread(_batch, journal, lambda row: len(row[-1])):
-                await self._database.write({Sql.ENTRY: batch})
+            while rows := await asyncio.to_thread(batch, journal, lambda row: len(row[-1])):
+                await self._database.write({Sql.ENTRY: rows})
             yield
         except Exception:
             await self._purge(campaign)
@@ -175,29 +179,23 @@ class Store:
         with suppress(Unsaved):
             if not await self._database.read("SELECT 1 FROM campaigns WHERE id = ? AND server GLOB '~*'", campaign):
                 return
-            sizes = iter(await self._scan(ENTRY_SIZES, campaign))
-            while batch := _batch(sizes, lambda row: row[1]):
-                await self._database.write({Sql.ERASE_ENTRIES: [(campaign, batch[-1][0])]})
+            sizes = iter(await self._database.read_long(ENTRY_SIZES, campaign))
+            while rows := batch(sizes, lambda row: row[1]):
+                await self._database.write({Sql.ERASE_ENTRIES: [(campaign, rows[-1][0])]})
             await self._erase_offers("campaign = ?", campaign)
             await self._database.write({Sql.ERASE: [(campaign,)]})
             # The write-ahead log would otherwise go on holding what was erased.
             await self._database.empty_log()
 
-    async def _scan(self, sql: str, *values: object) -> list[Row]:
-        def fetch(connection: sqlite3.Connection) -> list[Row]:
-            return list(connection.execute(sql, values))
-
-        return await self._database.scan(fetch)
-
     def _remember(self, record: Record) -> None:
-        self._forget(record.seat.server)
-        self._remembered[record.seat.server] = record
+        self._forget(record.seat.id)
+        self._remembered[record.seat.id] = record
         self._room -= 1 + len(record.campaign.characters)
         while self._room < 0:
             self._forget(next(iter(self._remembered)))
 
-    def _forget(self, server: str) -> None:
-        if record := self._remembered.pop(server, None):
+    def _forget(self, campaign: int) -> None:
+        if record := self._remembered.pop(campaign, None):
             self._room += 1 + len(record.campaign.characters)
 
     # The journal
@@ -216,7 +214,7 @@ class Store:
 
     async def reversal(self, campaign: int, number: int) -> int | None:
         """The undo that took an entry back or, if the entry is an undo, the redo that did."""
-        rows = await self._scan(
+        rows = await self._database.read_long(
             "SELECT number FROM journal WHERE campaign = ?1 AND number > ?2 AND ?2 = CASE"
             " WHEN instr(entry, '\"undone\"') THEN json_extract(entry, '$.events[0].facts.entry')"
             " WHEN instr(entry, '\"redone\"') THEN json_extract(entry, '$.options.entry') END LIMIT 1",
@@ -228,7 +226,7 @@ class Store:
         self, campaign: int, before: int, most: int, *, about: int | None, member: str | None
     ) -> list[str]:
         """Newest first. With a `member`, only what is public or their own."""
-        rows = await self._scan(
+        rows = await self._database.read_long(
             "SELECT entry FROM journal WHERE campaign = ?1 AND number < ?2 AND (?4 IS NULL OR public OR member = ?4)"
             " AND (?3 IS NULL OR instr(about, ',' || ?3 || ',') OR (?4 IS NULL AND instr(about, ',?' || ?3 || ',')))"
             " ORDER BY number DESC LIMIT ?5",
@@ -254,16 +252,27 @@ class Store:
         rows = await self._database.read(sql, campaign, reply, _BUTTON_DAYS)
         return rows[0][0] if rows else None
 
+    async def posted(self, server: str, reply: str) -> tuple[int, str] | None:
+        """The campaign that posted a reply in this server, and the reply's buttons."""
+        rows = await self._database.read(
+            "SELECT campaign, body FROM offers WHERE campaign IN (SELECT id FROM campaigns WHERE server = ?)"
+            f" AND reply = ? AND NOT {_OLDER_THAN}",
+            *(server, reply, _BUTTON_DAYS),
+        )
+        return (rows[0][0], rows[0][1]) if rows else None
+
     async def expire_offers(self) -> None:
         """Drop old buttons, and each upload whose button to replace the campaign is over a day old."""
         await self._erase_offers(_OLDER_THAN, _BUTTON_DAYS)
-        for row in await self._scan("SELECT campaign FROM uploads"):
+        for row in await self._database.read_long("SELECT campaign FROM uploads"):
             await self._database.write({Sql.EXPIRE_OFFERS: [row]})
 
     async def _erase_offers(self, where: str, value: int) -> None:
-        found = iter(await self._scan(f"SELECT campaign, reply, length(body) FROM offers WHERE {where}", value))
-        while batch := _batch(found, lambda row: row[2]):
-            await self._database.write({Sql.ERASE_OFFERS: [row[:2] for row in batch]})
+        found = iter(
+            await self._database.read_long(f"SELECT campaign, reply, length(body) FROM offers WHERE {where}", value)
+        )
+        while rows := batch(found, lambda row: row[2]):
+            await self._database.write({Sql.ERASE_OFFERS: [row[:2] for row in rows]})
 
     async def upload(self, campaign: int) -> bytes | None:
         rows = await self._database.read("SELECT content FROM uploads WHERE campaign = ?", campaign)
@@ -289,18 +298,23 @@ class Store:
     async def save_posting(self, campaign: int, posting: Posting) -> None:
         await self._database.write({Sql.BOARD: [(campaign, posting.channel, posting.message, posting.shown)]})
 
-    async def servers_with_unsent(self) -> list[str]:
-        rows = await self._database.read(
-            "SELECT server FROM campaigns WHERE id IN (SELECT campaign FROM outbox) AND server NOT GLOB '~*'"
-        )
-        return [row[0] for row in rows]
+    async def with_unsent(self) -> dict[int, str]:
+        """The campaigns whose logs have lines waiting, each with its server."""
+        sql = f"SELECT id, server FROM campaigns WHERE id IN (SELECT campaign FROM outbox) AND {ATTACHED}"
+        return {row[0]: row[1] for row in await self._database.read(sql)}
 
-    async def servers_with_stale_boards(self) -> list[str]:
+    async def with_stale_boards(self) -> dict[int, str]:
         rows = await self._database.read(
-            "SELECT server FROM campaigns JOIN boards ON campaign = id WHERE server NOT GLOB '~*'"
+            f"SELECT id, server FROM campaigns JOIN boards ON campaign = id WHERE {ATTACHED}"
             " AND CASE WHEN json_valid(seat) THEN shown < json_extract(seat, '$.news') END"
         )
-        return [row[0] for row in rows]
+        return {row[0]: row[1] for row in rows}
+
+    async def servers_with_unsent(self) -> list[str]:
+        return list(dict.fromkeys((await self.with_unsent()).values()))
+
+    async def servers_with_stale_boards(self) -> list[str]:
+        return list(dict.fromkeys((await self.with_stale_boards()).values()))
 
 
 def entry_row(campaign: int, entry: Entry, cause: str | None = None, text: str | None = None) -> Row:
@@ -316,16 +330,4 @@ def entry_row(campaign: int, entry: Entry, cause: str | None = None, text: str |
 
 
 async def _entry(text: str) -> Entry:
-    return await _aside(len(text) > _LONG_TEXT, read_entry, text)
-
-
-async def _aside(long: bool, work: Callable[..., T], *arguments: object) -> T:
-    return await asyncio.to_thread(work, *arguments) if long else work(*arguments)
-
-
-def _batch(rows: Iterator[Row], size: Callable[[Row], int]) -> list[Row]:
-    batch, room = [], _BATCH
-    while room > 0 and (row := next(rows, None)):
-        batch.append(row)
-        room -= size(row)
-    return batch
+    return await aside(len(text) > LONG_TEXT, read_entry, text)

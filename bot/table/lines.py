@@ -4,8 +4,7 @@ import difflib
 import re
 from pathlib import Path
 
-from bot.engine import limits
-from bot.engine.actions import COMMANDS
+from bot.engine import catalog, limits
 from bot.engine.options import Action, Channel, Upload, options
 from bot.engine.refusal import Refusal
 from bot.engine.state import Member
@@ -24,6 +23,13 @@ def member(typed: str) -> Member:
     return Member(id=fold(name), name=name)
 
 
+def channel(typed: str) -> Channel:
+    name = shorten(clean(typed).strip('#"“” '), limits.NAME)
+    if not name or name == "*":
+        raise Refusal("Name a channel, such as !channel lounge. The first is table.")
+    return Channel(id=fold(name), name="the table" if fold(name) == "table" else name)
+
+
 def speaker(line: str) -> tuple[Member, str]:
     found = _SPEAKER.match(line)
     return (member(found[1] or found[2]), line[found.end() :]) if found else (member(REFEREE), line)
@@ -32,14 +38,14 @@ def speaker(line: str) -> tuple[Member, str]:
 def command(line: str) -> tuple[type[Action], str]:
     """The command that a line begins with, and the rest of the line."""
     if not line.startswith("/"):
-        raise Refusal("A line starts with a /command, @member, !dice, !press or #. Try /help.")
+        raise Refusal("A line starts with a /command, @member, !dice, !press, !channel or #. Try /help.")
     for count in (2, 1):
         *words, rest = [*line[1:].split(maxsplit=count), "", ""][: count + 1]
-        if found := COMMANDS.get(" ".join(words).lower()):
+        if found := catalog.commands().get(" ".join(words).lower()):
             return found, rest
     typed = " ".join(re.sub(r"\s\S*:.*", "", line[1:].lower()).split()[:2])[:40]
-    near = [name for name in COMMANDS if name.split()[0] == typed.partition(" ")[0]]
-    near = near or difflib.get_close_matches(typed, COMMANDS)
+    near = [name for name in catalog.commands() if name.split()[0] == typed.partition(" ")[0]]
+    near = near or difflib.get_close_matches(typed, catalog.commands())
     hint = f"Did you mean {listing(f'/{name}' for name in near)}?" if near else "/help topic:commands lists them."
     raise Refusal(f"There is no /{typed}. {hint}")
 
@@ -85,7 +91,7 @@ def _value(kind: object, typed: str) -> object:
     if kind is Member and typed.strip(" @"):
         return member(typed)
     if kind is Channel:
-        return Channel(id=fold(typed), name=shorten(clean(typed), limits.NAME))
+        return channel(typed)
     return _upload(typed) if kind is Upload else typed
 
 

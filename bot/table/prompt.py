@@ -9,7 +9,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
 from bot.config import data_folder
-from bot.engine.actions import COMMANDS
+from bot.engine import catalog
 from bot.engine.options import Action, description, options
 from bot.engine.refusal import Refusal
 from bot.engine.state import Member
@@ -31,8 +31,11 @@ class Completions(Completer):
 
     async def get_completions_async(self, document: Document, event: CompleteEvent) -> AsyncGenerator[Completion, None]:
         member, said = lines.speaker(document.text_before_cursor.lstrip())
-        whole_lines = {f"/{name} ": description(action) for name, action in COMMANDS.items()}
-        whole_lines |= {f"!press {button.label}": "" for button in self._table.buttons} | {"!dice d6:": "Coming faces"}
+        whole_lines = {f"/{name} ": description(action) for name, action in catalog.commands().items()}
+        whole_lines |= {f"!press {button.label}": "" for button in self._table.buttons} | {
+            "!dice d6:": "Coming faces",
+            "!channel ": "Move to another channel",
+        }
         for line, about in whole_lines.items():
             if line.lower().startswith(said.lower()) and line != said:
                 yield Completion(line, -len(said), display_meta=about)

@@ -42,7 +42,11 @@ class Screen:
             Text.assemble(*((text, "bold" if strong else "") for text, strong in runs(line)))
             for line in reply.body.splitlines()
         ]
-        body += [Text(clean(line), "dim") for line in (reply.footer, *_saved(reply)) if line]
+        body += [
+            Text(clean(line), "dim")
+            for line in (reply.footer, " ".join(f"@{one}" for one in reply.mentions), *_saved(reply))
+            if line
+        ]
         if reply.buttons:
             body.append(Text("!press " + " ".join(f"[{clean(button.label)}]" for button in reply.buttons), "blue"))
         for line in body:
@@ -68,6 +72,7 @@ class JsonScreen(Screen):
                 for roll in answer.rolls
             ],
             "buttons": [button.label for reply in replies for button in reply.buttons],
+            "mentions": answer.reply.mentions,
         }
         print(json.dumps(result | (snapshot or {})), flush=True)
 

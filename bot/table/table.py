@@ -5,7 +5,6 @@ from pathlib import Path
 from uuid import uuid4
 
 from bot.engine.dice import Dice
-from bot.engine.options import Channel
 from bot.engine.refusal import Refusal
 from bot.engine.state import Member
 from bot.engine.text import fold, listing
@@ -14,8 +13,6 @@ from bot.present.markup import escape
 from bot.present.reply import Attachment, Button, Reply
 from bot.service import Answer, Caller, Form, Service
 from bot.table import lines
-
-_HERE = Channel(id="table", name="the table")
 
 
 class Table:
@@ -27,19 +24,23 @@ class Table:
         self.buttons: list[Button] = []
         self._dice = dice
         self._speaker = lines.member(lines.REFEREE)
+        self._channel = lines.channel("table")
 
     def caller(self, member: Member | None = None) -> Caller:
         member = member or self._speaker
-        return Caller("table", member, _HERE, uuid4().hex, manager=member.id == lines.REFEREE)
+        return Caller("table", member, self._channel, uuid4().hex, manager=member.id == lines.REFEREE)
 
     async def say(self, line: str) -> Answer | None:
-        """None for a comment or `!dice`. A line that is no command or press at all is a Refusal."""
+        """None for a comment, `!dice` or `!channel`. A line that is no command or press at all is a Refusal."""
         line = line.strip().removeprefix("\ufeff")
         if not line or line.startswith("#"):
             return None
         word, _, rest = line.replace("\t", " ").partition(" ")
         if word.lower() == "!dice":
             self._dice.queue(lines.faces(rest))
+            return None
+        if word.lower() == "!channel":
+            self._channel = lines.channel(rest)
             return None
         self._speaker, said = lines.speaker(line)
         queued = self._dice.queued

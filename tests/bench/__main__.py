@@ -23,7 +23,7 @@ async def main(wanted):
             )
     if "kills" in wanted:
         with TemporaryDirectory() as folder:
-            async with serving(folder, 10) as bot:
+            async with serving(folder, 5) as bot:
                 counted = await kills.trial(bot, KILLS, seed=1)
         print(f"\n{KILLS} kills passed the audit:", ", ".join(f"{number:,} {what}" for what, number in counted.items()))
 

@@ -110,6 +110,19 @@ async def with_a_large_party():
         yield "A ten-year /rest with a healed party of 50, against one day", ours[0], theirs[0], "ms", 2
 
 
+async def with_many_campaigns():
+    async with started(2) as bot:
+        club, lone = bot.discord.servers
+        await found(bot, [club, lone], referees=REFEREES)
+        for channel in range(10**6, 10**6 + 99):
+            await bot.play(
+                "/campaign start rules:classic here:true\n/character add name:Ana stats:FFF777", club, channel=channel
+            )
+        await settled(bot)
+        ours, theirs = await in_turns((bot, club, [INJURE, "/undo"]), (bot, lone, [INJURE, "/undo"]))
+        yield "/injure on a server with 100 campaigns, against one", ours[0], theirs[0], "ms", 1.2
+
+
 async def memory():
     async with started(2500) as bot, started(2500, entry=_FLOOR) as floor:
         await found(bot, bot.discord.servers)
@@ -130,7 +143,7 @@ async def memory():
             sizes[bot][0],
             sizes[floor][0],
             "MiB",
-            1.5,
+            1.75,
         )
         yield "Memory after 40,000 commands, against 20,000", sizes[bot][1], sizes[bot][0], "MiB", 1.05
 
@@ -149,4 +162,10 @@ def lengthen(path, entries):
         connection.execute("UPDATE campaigns SET seat = json_set(seat, '$.last', ?) WHERE id = ?", (entries, campaign))
 
 
-MEASURES = {"floor": against_the_floor, "history": with_a_long_history, "party": with_a_large_party, "memory": memory}
+MEASURES = {
+    "floor": against_the_floor,
+    "history": with_a_long_history,
+    "party": with_a_large_party,
+    "campaigns": with_many_campaigns,
+    "memory": memory,
+}

@@ -20,26 +20,27 @@ _COMMANDS = (
 
 
 async def trial(bot, kills, seed):
-    """Returns what was counted. Every other server plays in its log channel."""
+    """Returns what was counted. Each server has two campaigns, of which one is played in its log channel."""
     random, discord = Random(seed), bot.discord
-    logs = {server: server + 1 + place % 2 for place, server in enumerate(discord.servers)}
+    logs = {(server, server + 1): server + 1 for server in discord.servers}
+    logs |= {(server, server + 3): server + 2 for server in discord.servers}
     await bot.start()
-    for server, log in logs.items():
-        await bot.play(f"/campaign start rules:classic log:{log}", server)
-        await bot.play("/character add name:Ana stats:FFF777\n/character add name:Kai stats:FFF777", server)
+    for (server, channel), log in logs.items():
+        party = "/character add name:Ana stats:FFF777\n/character add name:Kai stats:FFF777"
+        await bot.play(f"/campaign start rules:classic log:{log} here:true\n{party}", server, channel=channel)
     in_flight = {}
 
-    async def load(server):
+    async def load(table):
         with suppress(ConnectionError):
-            if server in in_flight and not in_flight[server].responded.is_set() and random.random() < 0.5:
-                await bot.send(in_flight[server])
+            if table in in_flight and not in_flight[table].responded.is_set() and random.random() < 0.5:
+                await bot.send(in_flight[table])
             while True:
-                in_flight[server] = bot.command(random.choice(_COMMANDS), server)
-                await bot.send(in_flight[server])
+                in_flight[table] = bot.command(random.choice(_COMMANDS), table[0], channel=table[1])
+                await bot.send(in_flight[table])
                 await asyncio.sleep(random.uniform(0, 0.1))
 
     for _ in range(kills):
-        players = [asyncio.create_task(load(server)) for server in logs]
+        players = [asyncio.create_task(load(table)) for table in logs]
         await asyncio.sleep(random.uniform(0.02, 1.2))
         await bot.kill()
         for player in players:
@@ -57,12 +58,16 @@ def _audit(bot, logs):
     causes = dict(bot.query("SELECT cause, number FROM journal"))
     answered = 0
     for exchange in bot.discord.exchanges.values():
-        if exchange.original and (footer := exchange.original["embeds"][0].get("footer")):
+        if (
+            exchange.original
+            and exchange.original["embeds"]
+            and (footer := exchange.original["embeds"][0].get("footer"))
+        ):
             assert footer["text"].startswith(f"#{causes[exchange.payload['id']]} ")
             answered += 1
     lines = 0
-    for server, log in logs.items():
-        [(campaign,)] = bot.query("SELECT id FROM campaigns WHERE server = ?", str(server))
+    for (_, channel), log in logs.items():
+        [(campaign,)] = bot.query("SELECT campaign FROM claims WHERE channel = ?", str(channel))
         journal = [
             json.loads(row[0])
             for row in bot.query("SELECT entry FROM journal WHERE campaign = ? ORDER BY number", campaign)

@@ -11,6 +11,11 @@ from bot.service import Service
 from bot.store.store import Store
 from bot.table.table import Table
 
+_PLAYED_HERE = (
+    "SELECT id, scene FROM campaigns JOIN claims ON campaign = id"
+    " WHERE claims.server = 'table' AND channel IN (?, '*') ORDER BY channel = '*'"
+)
+
 
 class Local:
     @classmethod
@@ -56,7 +61,7 @@ class Local:
     async def stored(self):
         """The scene and the characters, from the file and not from the store's memory."""
         with closing(sqlite3.connect(self.path)) as connection:
-            row = connection.execute("SELECT id, scene FROM campaigns WHERE server = 'table'").fetchone()
+            row = connection.execute(_PLAYED_HERE, (self.table.caller().channel.id,)).fetchone()
             if row is None:
                 return None
             bodies = connection.execute("SELECT body FROM characters WHERE campaign = ? ORDER BY id", row[:1])

@@ -62,7 +62,7 @@ class Bot:
             self.process.kill()
             await self.process.wait()
 
-    def command(self, line, server=SERVER, member=REFEREE, focused=None, age=0):
+    def command(self, line, server=SERVER, member=REFEREE, focused=None, age=0, channel=None):
         """An interaction from a line as the local table takes it. Members and channels are given by id."""
         action, rest = lines.command(line)
         resolved, given = {"users": {}, "channels": {}}, []
@@ -80,7 +80,7 @@ class Bot:
         top, _, sub = action.command.partition(" ")
         options = [{"name": sub, "type": 1, "options": given}] if sub else given
         data = {"id": "2", "name": top, "type": 1, "options": options, "resolved": resolved}
-        return self.discord.interaction(server, member, data, 4 if focused else 2, age)
+        return self.discord.interaction(server, member, data, 4 if focused else 2, age, channel)
 
     def button(self, exchange, label, member=REFEREE):
         messages = filter(None, (exchange.original, *exchange.followups))
@@ -99,9 +99,9 @@ class Bot:
     async def say(self, line, *where, **more):
         return await self.send(self.command(line, *where, **more))
 
-    async def play(self, script, *where):
+    async def play(self, script, *where, **more):
         for line in script.strip().split("\n"):
-            exchange = await self.say(line.strip(), *where)
+            exchange = await self.say(line.strip(), *where, **more)
             assert not exchange.text.startswith(("Not done", "Sorry")), f"{line}\n{exchange.text}"
         return exchange
 

@@ -83,7 +83,9 @@ class Discord:
         self._ids = count(10**18)
         self._nonces = {}
         self._sequence = 0
-        self._socket = None
+        self._sockets = {}
+        self._shards = 1
+        self._unavailable = set()
         self._routes = [
             ("GET /users/@me", lambda _: _BOT),
             ("GET /oauth2/applications/@me", self._application),
@@ -110,7 +112,7 @@ class Discord:
     async def __aexit__(self, *_):
         await self._runner.cleanup()
 
-    def interaction(self, server, member, data, kind=2, age=0):
+    def interaction(self, server, member, data, kind=2, age=0, channel=None):
         """Its id says when it was made, as Discord's do."""
         identity = str((int((time() - age) * 1000) - _EPOCH << 22) + next(self._ids) % 2**22)
         payload = {
@@ -122,7 +124,7 @@ class Discord:
             "version": 1,
             "guild_id": str(server),
             "attachment_size_limit": 2**20 * 10,
-            "channel": {"id": str(server + 1), "type": 0, "name": "table", "position": 1},
+            "channel": {"id": str(channel or server + 1), "type": 0, "name": "table", "position": 1},
             "app_permissions": _ALL_PERMISSIONS,
             "member": {"user": user(member), "roles": [], "flags": 0, "permissions": _ALL_PERMISSIONS},
         }
@@ -131,19 +133,39 @@ class Discord:
 
     async def deliver(self, exchange):
         exchange.sent = perf_counter()
-        await self._dispatch("INTERACTION_CREATE", exchange.payload)
+        await self._dispatch("INTERACTION_CREATE", exchange.payload, int(exchange.payload["guild_id"]))
 
     async def drop_gateway(self):
         self.ready.clear()
-        await self._socket.close(code=4000)
+        await self._sockets[0].close(code=4000)
+
+    async def remove(self, server, unavailable=False):
+        if unavailable:
+            self._unavailable.add(server)
+        else:
+            self.servers.remove(server)
+        await self._dispatch(
+            "GUILD_DELETE", {"id": str(server)} | ({"unavailable": True} if unavailable else {}), server
+        )
+
+    async def add(self, server):
+        if server not in self.servers:
+            self.servers.append(server)
+        channels = [
+            {"id": str(server + n), "type": 0, "name": name, "position": n, "permission_overwrites": []}
+            for n, name in ((1, "table"), (2, "log"))
+        ]
+        await self._dispatch("GUILD_CREATE", {"id": str(server), "name": "A server", "channels": channels}, server)
 
     def entries(self, channel):
         footers = [embed.get("footer", {}).get("text", "") for one in self.channels[channel] for embed in one["embeds"]]
         return [int(footer.split()[0][1:]) for footer in footers if footer.startswith("#")]
 
-    async def _dispatch(self, name, data):
+    async def _dispatch(self, name, data, server=0):
         self._sequence += 1
-        await self._socket.send_json({"op": 0, "t": name, "s": self._sequence, "d": data})
+        await self._sockets[(server >> 22) % self._shards].send_json(
+            {"op": 0, "t": name, "s": self._sequence, "d": data}
+        )
 
     async def _file(self, request):
         return web.Response(body=self.files[request.match_info["name"]])
@@ -156,7 +178,7 @@ class Discord:
     async def _gateway(self, request):
         if self.gateway_status:
             return web.Response(status=self.gateway_status)
-        self._socket = socket = web.WebSocketResponse()
+        socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
         async for frame in socket:
@@ -164,26 +186,27 @@ class Discord:
             if op == 1:
                 await socket.send_json({"op": 11})
             elif op == 2:
-                await self._identify()
+                shard, self._shards = frame.json()["d"].get("shard", (0, 1))
+                self._sockets[shard] = socket
+                await self._identify(shard)
             elif op == 6:
                 self.resumed += 1
+                self._sockets[0] = socket
                 await self._dispatch("RESUMED", {})
                 self.ready.set()
         return socket
 
-    async def _identify(self):
+    async def _identify(self, shard):
         self.identified += 1
+        own = [server for server in self.servers if (server >> 22) % self._shards == shard]
         ready = {"user": _BOT, "session_id": "s", "application": {"id": "1", "flags": 0}}
-        guilds = [{"id": str(server), "unavailable": True} for server in self.servers]
+        ready |= {"guilds": [{"id": str(server), "unavailable": True} for server in own]}
         await self._dispatch(
-            "READY", ready | {"guilds": guilds, "resume_gateway_url": f"ws://127.0.0.1:{self.port}/gateway"}
+            "READY", ready | {"resume_gateway_url": f"ws://127.0.0.1:{self.port}/gateway"}, shard << 22
         )
-        for server in self.servers:
-            channels = [
-                {"id": str(server + n), "type": 0, "name": name, "position": n, "permission_overwrites": []}
-                for n, name in ((1, "table"), (2, "log"))
-            ]
-            await self._dispatch("GUILD_CREATE", {"id": str(server), "name": "A server", "channels": channels})
+        for server in own:
+            if server not in self._unavailable:
+                await self.add(server)
         self.ready.set()
 
     async def _rest(self, request):

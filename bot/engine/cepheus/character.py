@@ -1,15 +1,13 @@
 """A Cepheus or Mongoose character's wounds, and the numbers in which the two differ."""
 
-from functools import cache
-
 from pydantic import BaseModel, Field
 
 from bot.engine import upp
-from bot.engine.books import BOOKS
 from bot.engine.calendar import MINUTE
 from bot.engine.dice import Modifier
 from bot.engine.events import Remark
 from bot.engine.game import Game
+from bot.engine.kinds import noted
 from bot.engine.state import Character, Fact, Time
 
 PHYSICAL = ("STR", "DEX", "END")
@@ -63,13 +61,9 @@ class Traveller(Character):
         return all(map(self.damage, PHYSICAL))
 
 
-@cache
-def _table(rules: str) -> Numbers:
-    return Numbers(**BOOKS[rules].numbers)
-
-
 def numbers(game: Game[Traveller]) -> Numbers:
-    return _table(game.scene.rules)
+    """This campaign's numbers, house rules included."""
+    return game.book.typed(Numbers)
 
 
 def dm(game: Game[Traveller], character: Traveller, name: str) -> Modifier:
@@ -111,8 +105,8 @@ def remarks(game: Game[Traveller], character: Traveller) -> list[Remark]:
     window = first_aid_window(game, character)
     if window and character.wounded is not None and not (character.aided or whole(character)):
         left = character.wounded + window.minutes * MINUTE - game.time(character)
-        found.append(Remark("first aid window", {"times": window.times, "length": left}))
+        found.append(Remark.of(noted.FirstAidWindow(times=window.times, length=left)))
     if character.serious:
         worsens = dm(game, character, "END").value < 0
-        found.append(Remark("worsens" if worsens else "needs surgery", warning=worsens))
+        found.append(Remark.of(noted.Worsens() if worsens else noted.NeedsSurgery(), warning=worsens))
     return found

@@ -1,13 +1,14 @@
 """Task checks, and waking from a low berth."""
 
 from bot.engine import skills
-from bot.engine.actions import SkillCheck
 from bot.engine.cepheus.character import Traveller, dm, numbers
 from bot.engine.dice import Check, Modifier, Roll, nonzero
 from bot.engine.game import Game
+from bot.engine.modifiers import typed_in
 from bot.engine.notation import Target, dice, parse_pool, parse_target
 from bot.engine.state import Medic, Orders
 from bot.engine.statline import JACK
+from bot.engine.tasks import CheckTerms
 from bot.engine.text import key
 
 AVERAGE = Target(8)
@@ -18,12 +19,12 @@ _SLEEPER_BONUS = 4
 _ATTENDANT_BONUS = 2
 
 
-def check(game: Game[Traveller], character: Traveller, action: SkillCheck) -> Check:
+def check(game: Game[Traveller], character: Traveller, action: CheckTerms) -> Check:
     stat = action.stat and game.book.score_among(action.stat, game.book.upp, "stat")
     name = action.skill and skills.find(game.book, character.sheet, action.skill)[0]
     if name and skills.family(game.book, name)[0] == key(game.book.medical):
         stat = stat or "EDU"
-    modifiers = (*_own_modifiers(game, character, name, stat), *nonzero(Modifier(action.dm, "dm")))
+    modifiers = (*_own_modifiers(game, character, name, stat), *typed_in(game, action.dm, action.modifiers))
     target = parse_target(action.target) if action.target else AVERAGE
     pool = parse_pool(action.edge) if action.edge else dice(2)
     return Check(pool, modifiers, target, name or stat or "2D", effect=True)

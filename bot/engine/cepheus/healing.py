@@ -1,4 +1,4 @@
-"""What time brings: waking, days of rest or care, days on one's feet, and the mind's slow mending."""
+"""Healing over time: rolls to wake, days of rest, days of care, days not at rest, and INT and EDU."""
 
 from itertools import cycle
 
@@ -11,22 +11,24 @@ from bot.engine.cepheus.wounds import HEALING_ORDER, heal, rouse, worsen
 from bot.engine.dice import Check, Modifier, Roll, nonzero
 from bot.engine.events import Timer
 from bot.engine.game import Game
+from bot.engine.kinds import due, happened, working
+from bot.engine.kinds.facts import Happening, Working
 from bot.engine.notation import dice
 from bot.engine.state import Medic
 
 
 def timers(game: Game[Traveller], character: Traveller) -> list[Timer]:
-    found = [Timer(due, "mends", {"name": name}) for name, due in character.mends.items()]
+    found = [Timer.of(at, due.Mends(name=name)) for name, at in character.mends.items()]
     if character.wakes is not None:
-        found.append(Timer(character.wakes, "rolls to wake", awaited="patient"))
+        found.append(Timer.of(character.wakes, due.RollsToWake(), awaited="patient"))
     if whole(character):
         return found
     if care.at_rest(game, character):
         idle = character.serious and not character.care and not dm(game, character, "END").value
-        found.append(Timer(care.next_of_rest(game, character, DAY), "day of rest", idle=idle))
+        found.append(Timer.of(care.next_of_rest(game, character, DAY), due.DayOfRest(), idle=idle))
     elif _active_days_count(game, character):
-        due = game.time(character) + DAY - _active_since_wound(game, character) % DAY
-        found.append(Timer(due, "active day", idle=not _active_day(game, character)))
+        at = game.time(character) + DAY - _active_since_wound(game, character) % DAY
+        found.append(Timer.of(at, due.ActiveDay(), idle=not _active_day(game, character)))
     return found
 
 
@@ -40,13 +42,13 @@ def tick(game: Game[Traveller], character: Traveller) -> None:
         _roll_to_wake(game, character)
     if not whole(character):
         _end_day(game, character)
-    for name, due in list(character.mends.items()):
-        if due <= now and not character.dead:
+    for name, at in list(character.mends.items()):
+        if at <= now and not character.dead:
             character.restore(name, 1)
             character.mends[name] = now + DAY
             if not character.damage(name):
                 del character.mends[name]
-            game.tell("mind mended", character)
+            game.report(happened.MindMended(), character)
 
 
 def _roll_to_wake(game: Game[Traveller], character: Traveller) -> None:
@@ -58,30 +60,33 @@ def _roll_to_wake(game: Game[Traveller], character: Traveller) -> None:
         character.wakes, character.failures = None, 0
     else:
         character.wakes, character.failures = game.time(character) + MINUTE, character.failures + 1
-    game.tell("woke" if rolled.success else "stayed out", character, rolled)
+    game.report(happened.Woke() if rolled.success else happened.StayedOut(), character, rolled)
 
 
 def _end_day(game: Game[Traveller], patient: Traveller) -> None:
     endurance = dm(game, patient, "END")
     if patient.stretch is None:
         if _active_days_count(game, patient) and _active_since_wound(game, patient) % DAY == 0:
-            working = f"Seriously wounded: {_signed(endurance)}" if patient.serious else f"1 {_signed(endurance)}"
-            _change(game, patient, _active_day(game, patient), "active day", working)
+            why = (working.SeriousDay if patient.serious else working.DayUp)(dm=endurance.value)
+            _change(game, patient, _active_day(game, patient), happened.ActiveDay(), [why])
     elif not care.finished_rest(game, patient, DAY):
         return
     elif patient.care:
         _day_of_care(game, patient, patient.care.orders.medic)
     elif patient.serious:
-        _change(game, patient, endurance.value, "rested day", f"Seriously wounded: {_signed(endurance)}")
+        _change(game, patient, endurance.value, happened.RestedDay(), [working.SeriousDay(dm=endurance.value)])
     else:
         rolled = game.roll(Check(dice(1), (endurance,)))
-        _change(game, patient, max(0, rolled.total), "rested day", "", rolled)
+        _change(game, patient, max(0, rolled.total), happened.RestedDay(), [], rolled)
 
 
 def _day_of_care(game: Game[Traveller], patient: Traveller, medic: Medic) -> None:
     endurance, level = dm(game, patient, "END"), medics.skill(game, medic) or 0
+    # Ruling: care replaces the day's natural healing, and is never negative.
     points = max(0, numbers(game).care + endurance.value + level)
-    working = f"{numbers(game).care} {_signed(endurance)} + {level} {game.book.medical} = {points}"
+    why = working.DayInCare(
+        base=numbers(game).care, dm=endurance.value, level=level, skill=game.book.medical, points=points
+    )
     for name in cycle(HEALING_ORDER):
         if not points or whole(patient):
             break
@@ -89,16 +94,18 @@ def _day_of_care(game: Game[Traveller], patient: Traveller, medic: Medic) -> Non
             patient.scores[name] += 1
             points -= 1
     rouse(patient)
-    game.tell("care day", patient, by=medic, working=working)
+    game.report(happened.CareDay(), patient, by=medic, why=[why])
 
 
-def _change(game: Game[Traveller], patient: Traveller, points: int, kind: str, working: str, *rolls: Roll) -> None:
+def _change(
+    game: Game[Traveller], patient: Traveller, points: int, what: Happening, why: list[Working], *rolls: Roll
+) -> None:
     if points < 0:
         worsen(game, patient, -points)
     else:
         heal(patient, points)
     if points or rolls:
-        game.tell("bad day" if points < 0 else kind, patient, *rolls, working=working)
+        game.report(happened.BadDay() if points < 0 else what, patient, *rolls, why=why)
 
 
 def _active_days_count(game: Game[Traveller], patient: Traveller) -> bool:
@@ -112,7 +119,3 @@ def _active_day(game: Game[Traveller], patient: Traveller) -> int:
 
 def _active_since_wound(game: Game[Traveller], patient: Traveller) -> int:
     return time_active(game, patient) - patient.active_at_wound
-
-
-def _signed(modifier: Modifier) -> str:
-    return f"{'−' if modifier.value < 0 else '+'} {abs(modifier.value)} {modifier.name} DM"

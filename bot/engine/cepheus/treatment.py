@@ -1,7 +1,6 @@
 """First aid, surgery and medical care."""
 
 from bot.engine import care, medics
-from bot.engine.actions import Treatment
 from bot.engine.calendar import HOUR, MINUTE, span
 from bot.engine.cepheus.character import PHYSICAL, Traveller, first_aid_is_open, first_aid_window, numbers, whole
 from bot.engine.cepheus.checks import medical_check
@@ -9,10 +8,13 @@ from bot.engine.cepheus.wounds import heal, worsen
 from bot.engine.commands.treatment import SURGERY, require_living, require_out_of_care
 from bot.engine.dice import Check, Modifier
 from bot.engine.game import Game
+from bot.engine.kinds import happened, working
+from bot.engine.kinds.facts import Working
 from bot.engine.notation import dice
 from bot.engine.refusal import ANYWAY, NeedsReferee, Refusal
 from bot.engine.ruleset import Attempt, Grading
 from bot.engine.state import Orders, Procedure
+from bot.engine.tasks import Treatment
 
 FIRST_AID = "first-aid"
 _ON_ONESELF = {FIRST_AID: -2, SURGERY: -4}
@@ -40,25 +42,25 @@ def attempt(game: Game[Traveller], patient: Traveller, task: str, action: Treatm
 
 
 def leave_care(game: Game[Traveller], patient: Traveller) -> None:
-    """Care pays by the day, so leaving it settles nothing."""
+    """Nothing happens on leaving care, since each day's healing has been given already."""
 
 
 def finish_surgery(game: Game[Traveller], patient: Traveller, procedure: Procedure) -> None:
     table = numbers(game)
     if procedure.margin >= 0:
-        points, working = _restored(game, procedure.margin, table.surgery_times)
+        points, why = _restored(game, procedure.margin, table.surgery_times)
         heal(patient, points, procedure.stat)
-        game.tell("operated", patient, by=procedure.medic, working=working)
+        game.report(happened.Operated(), patient, by=procedure.medic, why=[why])
         return
     worsen(game, patient, table.failed_surgery - procedure.margin)
-    base = f"{table.failed_surgery} + " if table.failed_surgery else ""
-    game.tell("surgery failed", patient, by=procedure.medic, working=f"Costs {base}{-procedure.margin}, the margin")
+    cost = working.SurgeryCost(base=table.failed_surgery or None, margin=-procedure.margin)
+    game.report(happened.SurgeryFailed(), patient, by=procedure.medic, why=[cost])
 
 
 def _first_aid(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
     window = first_aid_window(game, patient)
     if window is None:
-        limit = span(numbers(game).first_aid[-1].minutes * MINUTE)
+        limit = span(max(each.minutes for each in numbers(game).first_aid) * MINUTE)
         instead = "/surgery" if patient.serious else "task:care or /rest"
         raise Refusal(f"It is too late for first aid, which must come within {limit} of the wound. Use {instead}.")
     if patient.aided and not (action.given.get("force") and game.actor.referee):
@@ -72,15 +74,13 @@ def _first_aid(game: Game[Traveller], patient: Traveller, action: Treatment) -> 
         checked = game.roll(check)
         patient.aided |= checked.success or not numbers(game).first_aid_retry
         if checked.success:
-            points, working = _restored(game, checked.margin, window.times)
+            points, why = _restored(game, checked.margin, window.times, patient.fresh)
             if patient.fresh is not None:
-                if points > patient.fresh:
-                    points, working = patient.fresh, f"{working}, but only the {patient.fresh} of fresh damage"
                 patient.fresh -= points
             heal(patient, points, stat)
-            game.tell("aided", patient, checked, by=orders.medic, working=working)
+            game.report(happened.Aided(), patient, checked, by=orders.medic, why=[why])
         else:
-            game.tell("task failed", patient, checked, by=orders.medic, task="give first aid to")
+            game.report(happened.AidFailed(), patient, checked, by=orders.medic)
 
     return Attempt(begin, check, _grading(game, window.times), mends=True)
 
@@ -96,10 +96,10 @@ def _surgery(game: Game[Traveller], patient: Traveller, action: Treatment) -> At
         ends = game.time(patient) + hours.total * HOUR
         operation = Procedure(task=SURGERY, medic=orders.medic, ends=ends, margin=checked.margin, stat=stat)
         care.begin_procedure(game, patient, operation, checked, hours)
-        game.tell("needs a sickbay", task=SURGERY)
+        game.report(happened.NeedsASickbay(task=SURGERY))
 
     table = numbers(game)
-    failure = f" Failure costs {f'{table.failed_surgery} + ' if table.failed_surgery else ''}the margin."
+    failure = working.FailureCosts(base=table.failed_surgery or None)
     return Attempt(begin, check, _grading(game, table.surgery_times, failure), risky=True, mends=True)
 
 
@@ -115,29 +115,31 @@ def _care(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attem
 
     def begin() -> None:
         care.begin_care(game, patient, orders)
-        game.tell("in care", patient, by=orders.medic)
-        game.tell("needs a sickbay", task="care")
+        game.report(happened.InCare(), patient, by=orders.medic)
+        game.report(happened.NeedsASickbay(task="care"))
 
     return Attempt(begin)
 
 
 def _check(game: Game[Traveller], patient: Traveller, task: str, orders: Orders) -> Check:
     oneself = Modifier(_ON_ONESELF[task] * (orders.medic.id == patient.id), "on oneself")
-    return medical_check(game, orders.medic, oneself, Modifier(orders.dm, "dm"))
+    return medical_check(game, orders.medic, oneself, *orders.modifiers, Modifier(orders.dm, "dm"))
 
 
-def _grading(game: Game[Traveller], times: int, failure: str = "") -> Grading:
-    least = numbers(game).least_restored
-    return Grading(
-        "Effect", 1, stakes=f"Success restores {times} × Effect{f', at least {least}' if least else ''}.{failure}"
-    )
+def _grading(game: Game[Traveller], times: int, *failure: Working) -> Grading:
+    success = working.SuccessRestores(times=times, least=numbers(game).least_restored or None)
+    return Grading("Effect", 1, outcomes=(success, *failure))
 
 
 def _stat(game: Game[Traveller], action: Treatment) -> str | None:
     return action.stat and game.book.score_among(action.stat, PHYSICAL, "stat")
 
 
-def _restored(game: Game[Traveller], effect: int, times: int) -> tuple[int, str]:
+def _restored(game: Game[Traveller], effect: int, times: int, fresh: int | None = None) -> tuple[int, Working]:
+    """The points that a success restores. Ruling: first aid restores no more than the `fresh` damage."""
     points = max(numbers(game).least_restored, effect * times)
-    least = f", but at least {points}" if points > effect * times else ""
-    return points, f"Restores {f'{times} × ' if times > 1 else ''}Effect {effect}{least}"
+    cap = fresh if fresh is not None and fresh < points else None
+    least = points if points > effect * times else None
+    return points if cap is None else cap, working.Restores(
+        times=times if times > 1 else None, effect=effect, least=least, fresh=cap
+    )

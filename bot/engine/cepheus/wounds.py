@@ -1,45 +1,46 @@
 """Taking a hit, and every other way that a characteristic falls or rises."""
 
 from bot.engine import care
-from bot.engine.actions import Injure
 from bot.engine.calendar import DAY, MINUTE
 from bot.engine.cepheus.character import MENTAL, PHYSICAL, Traveller, first_aid_is_open, numbers, time_active, whole
 from bot.engine.dice import Hit
 from bot.engine.game import Game
+from bot.engine.kinds import happened, working
+from bot.engine.kinds.facts import Working
 from bot.engine.ruleset import Placement
+from bot.engine.wound import Terms, Wound
 
 HEALING_ORDER = ("END", "STR", "DEX")
 _SURE_EFFECT = 6
 
 
-def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure) -> None:
+def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Terms) -> None:
     places = _places(game, action.to)
     mental = places[0] if places and places[0] in MENTAL else None
-    damage, working = _damage(victim, hit, action, armored=mental is None)
+    damage, why = _damage(victim, hit, action, armored=mental is None)
     if not damage or (mental and not victim.scores[mental]):
-        game.tell("unharmed", victim, *hit.rolls, working=working)
+        game.report(happened.Unharmed(), victim, *hit.rolls, why=why)
         return
     care.interrupt(game, victim)
     if mental:
         victim.scores[mental] = max(0, victim.scores[mental] - damage)
         _watch_mind(game, victim)
-        game.tell("wound", victim, *hit.rolls, damage=damage, working=working)
+        game.report(happened.Wound(damage=damage), victim, *hit.rolls, why=why)
         return
     choice = not places and len(_outcomes(game, victim, damage)) > 1
     if _endurance_first(game, victim):
-        working = ". ".join(filter(None, (working, "END takes it first")))
+        why.append(working.EnduranceFirst())
     victim.fresh = _still_fresh(game, victim) + damage
     victim.scores |= _land(game, victim, damage, places)
     victim.wounded, victim.aided = game.time(victim), False
     victim.active_at_wound = time_active(game, victim)
     _fall(game, victim)
-    event = game.tell("wound", victim, *hit.rolls, damage=damage, working=working)
-    if choice:
-        event.facts["again"] = hit.written
+    event = game.report(happened.Wound(damage=damage), victim, *hit.rolls, why=why)
+    event.wound = Wound.of(hit, action) if choice else None
 
 
 def placements(
-    game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure, settled: tuple[str, ...]
+    game: Game[Traveller], victim: Traveller, hit: Hit, action: Terms, settled: tuple[str, ...]
 ) -> list[Placement]:
     outcomes = _outcomes(game, victim, _damage(victim, hit, action, armored=True)[0])
     return [Placement(to, dict(zip(PHYSICAL, after, strict=True))) for after, to in outcomes.items()]
@@ -115,15 +116,18 @@ def _places(game: Game[Traveller], typed: str | None) -> tuple[str, ...]:
     return tuple(game.book.score_among(word, allowed, "to") for word in words)
 
 
-def _damage(victim: Traveller, hit: Hit, action: Injure, *, armored: bool) -> tuple[int, str]:
+def _damage(victim: Traveller, hit: Hit, action: Terms, *, armored: bool) -> tuple[int, list[Working]]:
     armor = (victim.sheet.scores["armor"] if action.armor is None else action.armor) * armored
     left = hit.total + action.effect - armor
     damage = max(left, int(action.effect >= _SURE_EFFECT))
     if not (armor or action.effect):
-        return damage, ""
-    effect = f" {'+' if action.effect > 0 else '−'} {abs(action.effect)} Effect" if action.effect else ""
-    least = f", but Effect {_SURE_EFFECT} or more does at least 1" if damage > max(0, left) else ""
-    return damage, f"{hit.total}{effect}{f' − {armor} armor' if armor else ''} = {max(0, left)}{least}"
+        return damage, []
+    sure = _SURE_EFFECT if damage > max(0, left) else None
+    return damage, [
+        working.PastArmor(
+            rolled=hit.total, effect=action.effect or None, armor=armor or None, left=max(0, left), sure=sure
+        )
+    ]
 
 
 def _still_fresh(game: Game[Traveller], victim: Traveller) -> int:
@@ -171,7 +175,7 @@ def _watch_mind(game: Game[Traveller], character: Traveller) -> None:
 
 
 def _skip_time_dead(game: Game[Traveller], body: Traveller) -> None:
-    """The dead do not heal, so their days of healing go on from where death found them."""
+    """Leave the time spent dead out of the character's days of healing."""
     dead_for = game.time(body) - (body.died or 0)
     body.rested += dead_for
     body.mends = {name: due + dead_for for name, due in body.mends.items()}

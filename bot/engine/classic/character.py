@@ -6,6 +6,7 @@ from bot.engine import upp
 from bot.engine.books import BOOKS
 from bot.engine.events import Remark
 from bot.engine.game import Game
+from bot.engine.kinds import noted
 from bot.engine.state import Character, Fact, Stored, Time
 
 PHYSICAL = ("STR", "DEX", "END")
@@ -25,7 +26,13 @@ class Numbers(BaseModel, frozen=True, extra="forbid"):
     berth_weak_endurance: int
 
 
-NUMBERS = Numbers(**BOOKS["classic"].numbers)
+def numbers(game: "Game[Traveller]") -> Numbers:
+    """This campaign's numbers, house rules included."""
+    return game.book.typed(Numbers)
+
+
+# The book's own numbers. The rules never read these.
+NUMBERS = BOOKS["classic"].typed(Numbers)
 
 
 class Course(Stored):
@@ -72,14 +79,14 @@ def whole(character: Traveller) -> bool:
 
 
 def remarks(_: Game[Traveller], character: Traveller) -> list[Remark]:
-    found = []
+    found, table = [], numbers(_)
     if character.functioning and character.wakes is None:
-        found.append(Remark("functions at", {"upp": readout(character)["UPP"]}))
+        found.append(Remark.of(noted.FunctionsAt(upp=str(readout(character)["UPP"]))))
     if course := character.course:
         if course.days is None or not (course.served or character.care):
-            found.append(Remark("needs hospital", {"level": NUMBERS.hospital_level}))
+            found.append(Remark.of(noted.NeedsHospital(level=table.hospital_level)))
         elif not character.care:
-            found.append(Remark("days served", {"served": course.served, "days": course.days}))
+            found.append(Remark.of(noted.DaysServed(served=course.served, days=course.days)))
     elif character.lost:
-        found.append(Remark("days rested", {"rested": character.days_rested, "days": NUMBERS.rest_days}))
+        found.append(Remark.of(noted.DaysRested(rested=character.days_rested, days=table.rest_days)))
     return found

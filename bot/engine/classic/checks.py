@@ -1,24 +1,24 @@
 """Throws against a skill or a characteristic, and the throw to survive a low berth."""
 
-from bot.engine import medics, skills
-from bot.engine.actions import SkillCheck
-from bot.engine.classic.character import NUMBERS, Traveller
+from bot.engine import medics, modifiers, skills
+from bot.engine.classic.character import Traveller, numbers
 from bot.engine.dice import Check, Modifier, Roll, nonzero
 from bot.engine.game import Game
 from bot.engine.notation import Target, dice, parse_target
 from bot.engine.refusal import Refusal
 from bot.engine.state import Orders
+from bot.engine.tasks import CheckTerms
 
 
-def check(game: Game[Traveller], character: Traveller, action: SkillCheck) -> Check:
+def check(game: Game[Traveller], character: Traveller, action: CheckTerms) -> Check:
+    dm = modifiers.typed_in(game, action.dm, action.modifiers)
     if action.stat:
         if action.skill or action.target:
             raise Refusal("In Classic, a characteristic is its own target. Give stat alone, or skill and target.")
         name = game.book.score_among(action.stat, game.book.upp, "stat")
         level = Target(character.levels[name], under=True)
-        return Check(dice(2), nonzero(Modifier(-action.dm, "dm")), level, name)
-    target = parse_target(action.target) if action.target else Target(NUMBERS.check_target)
-    dm = nonzero(Modifier(action.dm, "dm"))
+        return Check(dice(2), tuple(Modifier(-value, why) for value, why in dm), level, name)
+    target = parse_target(action.target) if action.target else Target(numbers(game).check_target)
     if action.skill is None:
         return Check(dice(2), dm, target, "2D")
     name, skill = skills.find(game.book, character.sheet, action.skill)
@@ -26,10 +26,10 @@ def check(game: Game[Traveller], character: Traveller, action: SkillCheck) -> Ch
 
 
 def thaw(game: Game[Traveller], sleeper: Traveller, orders: Orders | None, dm: int) -> tuple[Roll, ...]:
-    attended = orders is not None and (medics.skill(game, orders.medic) or 0) >= NUMBERS.berth_medic_level
-    modifiers = nonzero(
-        Modifier(int(attended), f"Medical-{NUMBERS.berth_medic_level} attending"),
-        Modifier(-(sleeper.scores["END"] <= NUMBERS.berth_weak_endurance), "low END"),
+    attended = orders is not None and (medics.skill(game, orders.medic) or 0) >= numbers(game).berth_medic_level
+    helps = nonzero(
+        Modifier(int(attended), f"Medical-{numbers(game).berth_medic_level} attending"),
+        Modifier(-(sleeper.scores["END"] <= numbers(game).berth_weak_endurance), "low END"),
         Modifier(dm, "dm"),
     )
-    return (game.roll(Check(dice(2), modifiers, Target(NUMBERS.berth_target), "Survival")),)
+    return (game.roll(Check(dice(2), helps, Target(numbers(game).berth_target), "Survival")),)

@@ -2,27 +2,29 @@
 
 from bot.engine import care
 from bot.engine.calendar import DAY
-from bot.engine.classic.character import NUMBERS, PHYSICAL, Course, Traveller
+from bot.engine.classic.character import PHYSICAL, Course, Traveller, numbers
 from bot.engine.classic.wounds import fall
 from bot.engine.events import Timer
 from bot.engine.game import Game
+from bot.engine.kinds import due, happened, working
+from bot.engine.kinds.facts import Working
 from bot.engine.notation import dice
 
 
 def close_fight(game: Game[Traveller], character: Traveller) -> None:
     character.blooded = False
     if character.functioning and character.wakes is None and not character.dead:
-        game.tell("reset", character, working=_midway_reset(character))
+        game.report(happened.Reset(), character, why=_midway_reset(character))
 
 
 def timers(game: Game[Traveller], character: Traveller) -> list[Timer]:
     found = []
     if character.wakes is not None:
-        found.append(Timer(character.wakes, "wakes", awaited="patient"))
+        found.append(Timer.of(character.wakes, due.Wakes(), awaited="patient"))
     if end := _end_of_stay(character):
-        found.append(Timer(end, "stay ends", awaited="treatment", secret=character.secret_care is not None))
+        found.append(Timer.of(end, due.StayEnds(), awaited="treatment", secret=character.secret_care is not None))
     if character.lost and care.at_rest(game, character):
-        found.append(Timer(care.next_of_rest(game, character, DAY), "day of rest"))
+        found.append(Timer.of(care.next_of_rest(game, character, DAY), due.DayOfRest()))
     return found
 
 
@@ -32,7 +34,7 @@ def tick(game: Game[Traveller], character: Traveller) -> None:
         # A correction can make the patient seriously wounded while the treatment is under way.
         if character.course is None:
             _cure(character)
-        game.tell("treated in vain" if character.course else "treated", character, by=procedure.medic)
+        game.report(happened.TreatedInVain() if character.course else happened.Treated(), character, by=procedure.medic)
     if character.wakes is not None and character.wakes <= now:
         _wake(game, character)
     if (end := _end_of_stay(character)) and end <= now:
@@ -54,8 +56,12 @@ def leave_care(game: Game[Traveller], patient: Traveller) -> None:
     for name, wounds in course.wounds.items():
         patient.scores[name] = course.waking[name]
         patient.restore(name, wounds * course.served // course.days)
-        sums.append(f"{name} {course.waking[name]} + {wounds} × {course.served}/{course.days}")
-    game.tell("pro-rated", patient, served=course.served, days=course.days, working=", ".join(sums))
+        sums.append(
+            working.StayShare(
+                name=name, waking=course.waking[name], wounds=wounds, served=course.served, days=course.days
+            )
+        )
+    game.report(happened.ProRated(served=course.served, days=course.days), patient, why=sums)
 
 
 def reanimate(_: Game[Traveller], body: Traveller) -> None:
@@ -80,9 +86,9 @@ def correct(game: Game[Traveller], character: Traveller, values: dict[str, int])
     if not character.zeros:
         _settle(character, _damage(character))
     if character.care and character.course:
-        rolled = game.throw(dice(NUMBERS.hospital_dice), "Days")
+        rolled = game.throw(dice(numbers(game).hospital_dice), "Days")
         character.course.days, character.care.began = rolled.total, game.time(character)
-        game.tell("admitted", character, rolled, by=character.care.orders.medic, days=rolled.total)
+        game.report(happened.Admitted(days=rolled.total), character, rolled, by=character.care.orders.medic)
 
 
 def rebase(game: Game[Traveller], character: Traveller, shift: dict[str, int]) -> None:
@@ -101,29 +107,32 @@ def rebase(game: Game[Traveller], character: Traveller, shift: dict[str, int]) -
 def _wake(game: Game[Traveller], character: Traveller) -> None:
     character.wakes = None
     if character.zeros < 2:
-        game.tell("woke", character, working=_midway_reset(character))
+        game.report(happened.Woke(), character, why=_midway_reset(character))
         return
     wounds = _damage(character)
     character.scores |= {name: max(1, score) for name, score in character.physical.items()}
     _settle(character, wounds)
-    game.tell("woke", character, working="Each 0 becomes 1")
+    game.report(happened.Woke(), character, why=[working.ZerosToOne()])
 
 
-def _midway_reset(character: Traveller) -> str:
-    """Never above the level last functioned at, so that a scratch can't heal an older wound."""
+def _midway_reset(character: Traveller) -> list[working.Midway]:
+    """Take each score halfway back to full.
+
+    Ruling: never above the level last functioned at, so that a scratch can't heal an older wound.
+    """
     sums = []
     for name, level in (character.functioning or {}).items():
         wounded, full = character.scores[name], character.sheet.scores[name]
         midway = (wounded + full) // 2
         character.scores[name] = min(midway, level)
         if wounded < level:
-            sums.append(f"{name} ({wounded} + {full}) / 2" + (f", but {level} before" if level < midway else ""))
+            sums.append(working.Midway(name=name, wounded=wounded, full=full, level=level if level < midway else None))
     _settle(character, _damage(character))
-    return "Midway: " + ", ".join(sums)
+    return sums
 
 
 def _settle(character: Traveller, wounds: dict[str, int]) -> None:
-    """From here the character functions at the present scores, and healing counts from them."""
+    """Make the present scores those that the character functions at, and that healing counts from."""
     character.functioning = None
     if character.course:
         character.course.wounds, character.course.waking = wounds, character.physical
@@ -133,16 +142,16 @@ def _settle(character: Traveller, wounds: dict[str, int]) -> None:
 
 def _day_of_rest(game: Game[Traveller], character: Traveller) -> None:
     character.days_rested += 1
-    day = character.days_rested
-    if day < NUMBERS.rest_days:
+    # Ruling: the days need not be consecutive.
+    day, days = character.days_rested, numbers(game).rest_days
+    why: list[Working] = [working.LastDay()]
+    if day < days:
         for name, lost in character.lost.items():
-            character.restore(name, lost // NUMBERS.rest_days)
-        sums = ", ".join(f"{name} {lost} / {NUMBERS.rest_days}" for name, lost in character.lost.items())
-        working = f"A share of the points lost, rounded down: {sums}"
+            character.restore(name, lost // days)
+        why = [working.RestShare(name=name, lost=lost, days=days) for name, lost in character.lost.items()]
     else:
         _cure(character)
-        working = "The last day restores all that is left"
-    game.tell("rest day", character, day=day, days=NUMBERS.rest_days, working=working)
+    game.report(happened.RestDay(day=day, days=days), character, why=why)
 
 
 def _end_of_stay(character: Traveller) -> int | None:

@@ -1,15 +1,16 @@
 """Thirty minutes with a medical kit, and admission to hospital."""
 
 from bot.engine import care, medics
-from bot.engine.actions import Treatment
 from bot.engine.calendar import MINUTE
-from bot.engine.classic.character import NUMBERS, Traveller, whole
+from bot.engine.classic.character import Traveller, numbers, whole
 from bot.engine.commands.treatment import SURGERY, require_living, require_out_of_care
 from bot.engine.game import Game
+from bot.engine.kinds import happened
 from bot.engine.notation import dice
 from bot.engine.refusal import Refusal
 from bot.engine.ruleset import Attempt
 from bot.engine.state import Orders, Procedure
+from bot.engine.tasks import Treatment
 
 FIRST_AID = "first-aid"
 
@@ -34,15 +35,16 @@ def _treat(game: Game[Traveller], patient: Traveller, action: Treatment) -> Atte
         raise Refusal(f"{patient.name} is seriously wounded, and only a hospital stay will help. Use /surgery.")
     if whole(patient):
         raise Refusal(f"{patient.name} needs no treatment. /status shows who does.")
+    # Rulings: the patient may be unconscious, and a conscious medic may treat themself.
     orders = medics.orders_for(game, patient, action)
-    _require_level(game, orders, NUMBERS.treatment_level, "Treatment")
+    _require_level(game, orders, numbers(game).treatment_level, "Treatment")
     if not medics.has_kit(game, orders, "medical"):
         raise Refusal(
             f"Treatment needs a medical kit, and {game.ref(orders.medic).name} has none at hand. "
             "Give kit:medical for a borrowed one, a sick bay or an ambulance.",
             remedy=("A kit is at hand", {"kit": "medical"}),
         )
-    ends = game.time(patient) + NUMBERS.treatment_minutes * MINUTE
+    ends = game.time(patient) + numbers(game).treatment_minutes * MINUTE
     return Attempt(
         lambda: care.begin_procedure(game, patient, Procedure(task="treatment", medic=orders.medic, ends=ends))
     )
@@ -56,16 +58,16 @@ def _admit(game: Game[Traveller], patient: Traveller, action: Treatment) -> Atte
     orders = medics.orders_for(game, patient, action)
     if orders.medic.id == patient.id:
         raise medics.unqualified(game, "A hospital stay needs someone else in charge of it.")
-    _require_level(game, orders, NUMBERS.hospital_level, "A hospital stay")
+    _require_level(game, orders, numbers(game).hospital_level, "A hospital stay")
 
     def begin() -> None:
         rolls = []
         if course.days is None:
-            rolls.append(game.throw(dice(NUMBERS.hospital_dice), "Days"))
+            rolls.append(game.throw(dice(numbers(game).hospital_dice), "Days"))
             course.days = rolls[0].total
         care.begin_care(game, patient, orders)
-        game.tell("admitted", patient, *rolls, by=orders.medic, days=course.days - course.served)
-        game.tell("needs a sickbay", task="the stay")
+        game.report(happened.Admitted(days=course.days - course.served), patient, *rolls, by=orders.medic)
+        game.report(happened.NeedsASickbay())
 
     return Attempt(begin)
 

@@ -1,37 +1,39 @@
 """Taking a wound: groups of hits, first blood, and the kindest placement."""
 
 from bot.engine import care
-from bot.engine.actions import Injure
 from bot.engine.calendar import HOUR, MINUTE
-from bot.engine.classic.character import NUMBERS, PHYSICAL, Course, Traveller, readout
+from bot.engine.classic.character import PHYSICAL, Course, Traveller, numbers, readout
 from bot.engine.dice import Hit, Roll
 from bot.engine.game import Game
+from bot.engine.kinds import happened, working
 from bot.engine.notation import dice
 from bot.engine.refusal import Refusal
 from bot.engine.ruleset import MOST_PLACEMENTS, Placement
 from bot.engine.text import counted
+from bot.engine.wound import Terms, Wound
 
 # STR, DEX and END, in that order.
 Scores = tuple[int, ...]
 
 
-def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure) -> None:
+def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Terms) -> None:
     groups = _groups(hit)
     places = _places(game, action.to, len(groups)) if action.to else None
     if not any(groups):
-        game.tell("unharmed", victim, *hit.rolls)
+        game.report(happened.Unharmed(), victim, *hit.rolls)
         return
     care.interrupt(game, victim)
     before = tuple(victim.physical.values())
     picks: list[Roll] = []
     choice = False
+    method: type[working.PlacedAsTold | working.FirstBlood | working.PlacedKindly]
     if places:
-        method, after = "placed as told", _land_all(before, groups, places)
+        method, after = working.PlacedAsTold, _land_all(before, groups, places)
     elif game.scene.first_blood and not victim.blooded:
-        method, after = "first blood, placed at random", _first_blood(game, before, groups, picks)
+        method, after = working.FirstBlood, _first_blood(game, before, groups, picks)
     else:
         outcomes = _outcomes(before, groups)
-        method, after, choice = "placed the kindest way", max(outcomes, key=_kindness), len(outcomes) > 1
+        method, after, choice = working.PlacedKindly, max(outcomes, key=_kindness), len(outcomes) > 1
     victim.functioning = victim.functioning or victim.physical
     victim.scores |= dict(zip(PHYSICAL, after, strict=True))
     victim.blooded = True
@@ -40,28 +42,25 @@ def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure) ->
     if victim.course and victim.zeros < 2:
         # Ruling: the days that were left become the new course. Only two at 0 call for a new roll.
         victim.course.days = days_left
-    landed = " + ".join(str(group) for group in groups if group)
-    event = game.tell("wound", victim, *hit.rolls, *picks, damage=sum(groups), working=f"{landed}: {method}")
-    if choice:
-        event.facts["again"] = hit.written
-    if not victim.zeros:
-        event.facts["upp"] = readout(victim)["UPP"]
+    wounded = happened.Wound(damage=sum(groups), upp=None if victim.zeros else str(readout(victim)["UPP"]))
+    event = game.report(wounded, victim, *hit.rolls, *picks, why=[method(groups=[group for group in groups if group])])
+    event.wound = Wound.of(hit, action) if choice else None
 
 
 def fall(game: Game[Traveller], victim: Traveller) -> None:
-    """What follows from the number of characteristics at 0. Rest and any hospital course start afresh."""
+    """Knock out or kill by the number of characteristics at 0. Ruling: the days of rest count from 0 again."""
     victim.lost, victim.days_rested, victim.wakes = {}, 0, None
     if victim.course or victim.zeros == 2:
         victim.course = Course()
     if victim.zeros == 3:
         care.die(game, victim)
     elif victim.zeros:
-        out = NUMBERS.minutes_out * MINUTE if victim.zeros == 1 else NUMBERS.hours_out * HOUR
+        out = numbers(game).minutes_out * MINUTE if victim.zeros == 1 else numbers(game).hours_out * HOUR
         victim.wakes = game.time(victim) + out
 
 
 def placements(
-    game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure, settled: tuple[str, ...]
+    game: Game[Traveller], victim: Traveller, hit: Hit, action: Terms, settled: tuple[str, ...]
 ) -> list[Placement]:
     groups = _groups(hit)
     done = len(settled)
@@ -76,7 +75,7 @@ def placements(
 
 
 def _groups(hit: Hit) -> list[int]:
-    """A plus is one more group. A minus comes off the dice, last die first."""
+    """The groups of hits, a die each. Ruling: a plus is one more group, and a minus comes off the last die first."""
     groups = list(hit.groups)
     if hit.flat > 0:
         return [*groups, hit.flat]

@@ -1,10 +1,15 @@
 """/berth: freezing, waking and reanimation."""
 
+from typing import Annotated
+
 from bot.engine import care, medics, names, sheet, statline
-from bot.engine.actions import BerthEnter, BerthReanimate, BerthWake
 from bot.engine.calendar import span
 from bot.engine.clock import BERTH_WINDOW
 from bot.engine.game import Game
+from bot.engine.handlers import plays
+from bot.engine.kinds import happened, working
+from bot.engine.option_types import Dm, Doctor, Specialty, Take, Who
+from bot.engine.options import About, Action, Follows
 from bot.engine.refusal import Refusal
 from bot.engine.state import C, Orders
 from bot.engine.text import fold
@@ -12,6 +17,16 @@ from bot.engine.text import fold
 REANIMATION_TL = 13
 
 
+class BerthEnter(Action):
+    """Freeze a character, living or dead."""
+
+    command = "berth enter"
+    follows = Follows.MOVING_ON
+    referee_only = True
+    who: Who
+
+
+@plays(BerthEnter)
 def enter(game: Game[C], action: BerthEnter) -> None:
     sleeper = names.find(game, action.who)
     if sleeper.frozen is not None:
@@ -20,13 +35,28 @@ def enter(game: Game[C], action: BerthEnter) -> None:
     care.end_care(game, sleeper)
     sleeper.frozen = game.time(sleeper)
     if sleeper.died is None:
-        game.tell("frozen", sleeper)
+        game.report(happened.Frozen(), sleeper)
     else:
         delay = sleeper.frozen - sleeper.died
-        game.tell("frozen in time" if delay <= BERTH_WINDOW else "frozen late", sleeper, length=delay)
+        game.report((happened.FrozenInTime if delay <= BERTH_WINDOW else happened.FrozenLate)(length=delay), sleeper)
     care.follow_up(game, sleeper)
 
 
+class BerthWake(Action):
+    """Thaw a character. The living roll to survive."""
+
+    command = "berth wake"
+    follows = Follows.MOVING_ON
+    referee_only = blind = True
+    who: Who
+    medic: Annotated[str | None, About("Who attends. By default nobody.", suggests="medic")] = None
+    doctor: Doctor = None
+    dm: Dm = 0
+    take: Take = None
+    specialty: Specialty = None
+
+
+@plays(BerthWake)
 def wake(game: Game[C], action: BerthWake) -> None:
     sleeper = names.find(game, action.who)
     if sleeper.frozen is None:
@@ -36,15 +66,28 @@ def wake(game: Game[C], action: BerthWake) -> None:
         raise Refusal("take and specialty are for a medic's check. Name a medic or doctor.")
     _unfreeze(game, sleeper)
     if sleeper.dead:
-        game.tell("taken out", sleeper)
+        game.report(happened.TakenOut(), sleeper)
         return
     orders = Orders(medic=medic, dm=action.dm, take=action.take, specialty=action.specialty) if medic else None
-    rolls = game.rules.thaw(game, sleeper, orders, action.dm)
+    rolls = game.rules_for(sleeper).thaw(game, sleeper, orders, action.dm)
     if not rolls[-1].success:
         care.die(game, sleeper)
-    game.tell("thawed" if rolls[-1].success else "died thawing", sleeper, *rolls, by=medic)
+    game.report(happened.Thawed() if rolls[-1].success else happened.DiedThawing(), sleeper, *rolls, by=medic)
 
 
+class BerthReanimate(Action):
+    """Bring back someone dead in a berth."""
+
+    command = "berth reanimate"
+    follows = Follows.MOVING_ON
+    referee_only = True
+    who: Who
+    tl: Annotated[int, About("The world's tech level.", least=0, most=99)]
+    loss: Annotated[str | None, About("If frozen late: none, or such as INT 2, EDU 1, Pilot 1.")] = None
+    note: Annotated[str | None, About("A note for the log, such as the price.")] = None
+
+
+@plays(BerthReanimate)
 def reanimate(game: Game[C], action: BerthReanimate) -> None:
     body = names.find(game, action.who)
     if body.died is None or body.frozen is None:
@@ -61,9 +104,10 @@ def reanimate(game: Game[C], action: BerthReanimate) -> None:
         raise Refusal(f"{body.name} was frozen in time, and comes back unimpaired. Leave loss out.")
     losses = _lose(game, body, action.loss) if action.loss and fold(action.loss) != "none" else []
     _unfreeze(game, body)
-    game.rules.reanimate(game, body)
+    # Ruling: they come back thawed, conscious and barely alive.
+    game.rules_for(body).reanimate(game, body)
     body.died = None
-    game.tell("reanimated", body, tl=action.tl, loss=", ".join(losses) or "nothing")
+    game.report(happened.Reanimated(tl=action.tl), body, why=losses or [working.NothingLost()])
 
 
 def _unfreeze(game: Game[C], sleeper: C) -> None:
@@ -71,24 +115,24 @@ def _unfreeze(game: Game[C], sleeper: C) -> None:
     sleeper.frozen = None
 
 
-def _lose(game: Game[C], body: C, typed: str) -> list[str]:
-    """Take scores and skills off the sheet for good. Scores stop at 1, and skills at 0."""
+def _lose(game: Game[C], body: C, typed: str) -> list[working.Lost]:
+    """Lower scores and skills on the sheet. Scores stop at 1, and skills at 0."""
     line = statline.read(game.book, typed, editing=True)
-    if line.notes or line.gear or line.feats or line.removed or not set(line.scores) <= set(game.book.tracked):
+    if line.notes or line.gear or line.feats or line.removed or not set(line.scores) <= set(body.scores):
         raise Refusal(f"I can't read “{typed}” as a loss. Give none, or such as INT 2, EDU 1, Pilot 1.")
     losses, shift = [], {}
     for name, points in line.scores.items():
         full = body.sheet.scores[name]
         body.sheet.scores[name] = max(min(full, 1), full - abs(points))
         shift[name] = body.sheet.scores[name] - full
-        losses.append(f"{name} {full} → {body.sheet.scores[name]}")
+        losses.append(working.Lost(name=name, before=full, after=body.sheet.scores[name]))
     floor = {name: min(body.scores[name], 1) for name in shift}
-    game.rules.rebase(game, body, shift)
+    game.rules_for(body).rebase(game, body, shift)
     body.scores |= {name: max(least, body.scores[name]) for name, least in floor.items()}
     for typed_skill, points in line.skills.items():
         name, level = sheet.skill(game.book, body.sheet, typed_skill)
         if level is None:
             raise Refusal(f"{body.name} has no {name} to lose. /status shows the sheet.")
         body.sheet.skills[name] = max(0, level - points)
-        losses.append(f"{name} {level} → {body.sheet.skills[name]}")
+        losses.append(working.Lost(name=name, before=level, after=body.sheet.skills[name]))
     return losses

@@ -2,20 +2,17 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from pydantic import InstanceOf
 
 from bot.engine import care, limits, names, sheet, statline
-from bot.engine.actions import (
-    CampaignSettings,
-    CharacterAdd,
-    CharacterAdjust,
-    CharacterEdit,
-    CharacterRetire,
-    CharacterUse,
-)
 from bot.engine.game import Game
-from bot.engine.options import Action
+from bot.engine.handlers import plays
+from bot.engine.kinds import happened, working
+from bot.engine.kinds.facts import Working
+from bot.engine.option_types import CampaignName, Npc, Player, Several, Who
+from bot.engine.options import About, Action, Channel, Follows
 from bot.engine.refusal import Refusal
 from bot.engine.state import C, Member, Sheet
 from bot.engine.statline import StatLine
@@ -40,21 +37,57 @@ class Recruits(Action):
     """/character import, once its file has been read."""
 
     command = "character import"
+    internal = True
     slow = True
     recruits: tuple[InstanceOf[Recruit], ...]
     player: Member | None = None
     npc: bool = False
 
 
+class CampaignSettings(Action):
+    """Show the campaign's settings, or change them."""
+
+    command = "campaign settings"
+    claims = True
+    referee_only = True
+    name: CampaignName = None
+    log: Annotated[Channel | None, About("Where the log goes.")] = None
+    first_blood: Annotated[bool | None, About("A fight's first wound lands at random.", special=True)] = None
+    stamina_overflow: Annotated[bool | None, About("Damage past Stamina costs Lifeblood.", special=True)] = None
+
+    everywhere: Annotated[bool | None, About("Play it in every channel that no campaign has claimed.")] = None
+
+    @property
+    def only_looks(self) -> bool:
+        return not self.given
+
+
+@plays(CampaignSettings)
 def change_settings(game: Game[C], action: CampaignSettings) -> None:
     for name, value in action.given.items():
         if name == "log":
-            game.tell("setting", setting=name, value=value.name)
+            game.report(happened.Setting(setting=name, value=value.name))
         else:
-            setattr(game.scene, name, squeeze(value) if isinstance(value, str) else value)
-            game.tell("setting", setting=name, value={True: "on", False: "off"}.get(value, value))
+            if name in type(game.scene).model_fields:
+                setattr(game.scene, name, squeeze(value) if isinstance(value, str) else value)
+            game.report(happened.Setting(setting=name, value=value))
 
 
+class CharacterAdd(Action):
+    """Add a character."""
+
+    command = "character add"
+    discreet = True
+    name: Annotated[str, About("The character's name.", length=limits.NAME)]
+    stats: Annotated[str, About("One line, such as 9A8777 Medical-2, Rifle-1, medical kit.", length=limits.STATS)]
+    player: Player = None
+    npc: Npc = False
+    count: Annotated[
+        int | None, About("Add this many numbered NPCs.", least=1, most=limits.CHARACTERS, referee=True)
+    ] = None
+
+
+@plays(CharacterAdd)
 def add(game: Game[C], action: CharacterAdd) -> None:
     if action.count and action.given.get("npc") is False:
         raise Refusal("count makes NPCs. Leave out count, or npc:false.")
@@ -65,6 +98,7 @@ def add(game: Game[C], action: CharacterAdd) -> None:
         _tell_added(game, _join(game, name, written, owner))
 
 
+@plays(Recruits)
 def recruit(game: Game[C], action: Recruits) -> None:
     for one in action.recruits:
         try:
@@ -79,27 +113,46 @@ def recruit(game: Game[C], action: Recruits) -> None:
             where = ", ".join(filter(None, (one.place, shorten(one.name, limits.NAME)))) or "A character"
             raise Refusal(f"{where}: {refusal} Nobody was added.") from None
         if wounded := {name: max(0, character.scores[name] - lost) for name, lost in one.damage.items() if lost}:
-            game.rules.correct(game, character, wounded)
+            game.rules_for(character).correct(game, character, wounded)
         _tell_added(game, character, left_out=shorten(", ".join(left_out), 2 * limits.TEXT))
 
 
+class CharacterEdit(Action):
+    """Change a sheet. Damage is kept."""
+
+    command = "character edit"
+    discreet = True
+    who: Who
+    stats: Annotated[
+        str | None, About("Only what changes: STR 9, Medical-3. A minus removes: -medical kit.", length=limits.STATS)
+    ] = None
+    name: Annotated[str | None, About("A new name.", length=limits.NAME)] = None
+    player: Player = None
+
+
+@plays(CharacterEdit)
 def edit(game: Game[C], action: CharacterEdit) -> None:
     character = names.find(game, action.who, show=False)
     names.require_control(game, character)
     if not (action.stats or action.name or action.player):
         raise Refusal("Say what to change: stats, name or player.")
-    changes, was_npc = [], character.npc
+    changes, was_npc = list[Working](), character.npc
     if action.name:
-        changes.append(f"{character.name} → {squeeze(action.name)}")
+        changes.append(working.Renamed(before=character.name, after=squeeze(action.name)))
         character.name = names.free_name(game, action.name, character.id)
     if action.player:
-        changes.append(f"player {character.owner.name if character.owner else 'none'} → {action.player.name}")
+        changes.append(
+            working.HandedOver(before=character.owner.name if character.owner else None, after=action.player.name)
+        )
         character.owner, character.chosen = action.player, False
     if action.stats:
         old = character.sheet
-        character.sheet = game.rules.write_sheet(game.book, old, statline.read(game.book, action.stats, editing=True))
+        book = game.book_for(character)
+        character.sheet = game.rules_for(character).write_sheet(
+            book, old, statline.read(book, action.stats, editing=True)
+        )
         shift = {name: character.sheet.scores[name] - old.scores[name] for name in character.scores}
-        game.rules.rebase(game, character, {name: points for name, points in shift.items() if points})
+        game.rules_for(character).rebase(game, character, {name: points for name, points in shift.items() if points})
         changes += _differences(old, character.sheet)
     game.quiet |= was_npc
     if was_npc and action.player:
@@ -107,10 +160,22 @@ def edit(game: Game[C], action: CharacterEdit) -> None:
         _tell_added(game, character)
         game.events[-1].changes = {}
     else:
-        game.tell("edited", character, edits="; ".join(changes) or "nothing changed")
+        game.report(happened.Edited(), character, why=changes or [working.Unchanged()])
     care.follow_up(game, character)
 
 
+class CharacterAdjust(Action):
+    """Correct present values. It is no wound."""
+
+    command = "character adjust"
+    follows = Follows.PATIENTS
+    discreet = True
+    referee_only = True
+    who: Several
+    stats: Annotated[str, About("Such as STR 5, DEX 7, or full, or dead.", suggests="adjustment")]
+
+
+@plays(CharacterAdjust)
 def adjust(game: Game[C], action: CharacterAdjust) -> None:
     for character in names.find_several(game, action.who, show=False):
         game.quiet |= character.npc
@@ -118,13 +183,21 @@ def adjust(game: Game[C], action: CharacterAdjust) -> None:
             care.die(game, character)
         else:
             was_dead = character.dead
-            game.rules.correct(game, character, _present_values(game, character, action.stats))
+            game.rules_for(character).correct(game, character, _present_values(game, character, action.stats))
             if was_dead and not character.dead:
                 care.cancel_procedure(game, character)
-        game.tell("adjusted", character)
+        game.report(happened.Adjusted(), character)
         care.follow_up(game, character)
 
 
+class CharacterUse(Action):
+    """Pick your default character."""
+
+    command = "character use"
+    who: Annotated[str, About("One of your characters.", suggests="own")]
+
+
+@plays(CharacterUse)
 def use(game: Game[C], action: CharacterUse) -> None:
     character = names.find(game, action.who, show=False)
     if not names.owns(game, character):
@@ -132,9 +205,19 @@ def use(game: Game[C], action: CharacterUse) -> None:
     for other in [other for other in game.peek() if other.chosen and names.owns(game, other)]:
         game.get(other.id).chosen = False
     character.chosen = True
-    game.tell("chosen", character, member=game.actor.speaker.name)
+    game.report(happened.Chosen(member=game.actor.speaker.name), character)
 
 
+class CharacterRetire(Action):
+    """Take a character out of the party."""
+
+    command = "character retire"
+    discreet = True
+    who: Several
+    fate: Annotated[str | None, About("What became of them.", suggests="fate")] = None
+
+
+@plays(CharacterRetire)
 def retire(game: Game[C], action: CharacterRetire) -> None:
     for character in names.find_several(game, action.who, show=False):
         names.require_control(game, character)
@@ -142,7 +225,7 @@ def retire(game: Game[C], action: CharacterRetire) -> None:
         care.release(game, character)
         care.cancel_procedure(game, character)
         care.end_care(game, character)
-        game.tell("retired", character, fate=action.fate or "")
+        game.report(happened.Retired(fate=action.fate or ""), character)
         game.remove(character)
 
 
@@ -163,23 +246,21 @@ def _join(game: Game[C], name: str, written: Sheet, owner: Member | None) -> C:
 
 
 def _tell_added(game: Game[C], character: C, left_out: str = "") -> None:
-    read = {heading: ", ".join(items) for heading, items in sheet.parts(game.book, character.sheet).items()}
-    read |= {"player": character.owner.name if character.owner else "", "left_out": left_out}
-    game.tell("added", character).facts = {heading: text for heading, text in read.items() if text}
+    read = {name: ", ".join(items) for name, items in sheet.parts(game.book_for(character), character.sheet).items()}
+    player = character.owner.name if character.owner else ""
+    game.report(happened.Added(**read, player=player, left_out=left_out), character)
 
 
-def _differences(old: Sheet, new: Sheet) -> list[str]:
+def _differences(old: Sheet, new: Sheet) -> list[Working]:
     before, after = old.scores | old.skills | old.gear, new.scores | new.skills | new.gear
-    found = [
-        f"{name} {before.get(name, 'none')} → {after.get(name, 'none')}"
+    found: list[Working] = [
+        working.Rewritten(name=name, before=before.get(name), after=after.get(name))
         for name in before | after
         if before.get(name) != after.get(name)
     ]
-    for label, these, those in (("gains", new, old), ("loses", old, new)):
-        found += [
-            f"{label} {item}" for item in (*these.feats, *these.notes) if item not in (*those.feats, *those.notes)
-        ]
-    return found
+    had, has = (*old.feats, *old.notes), (*new.feats, *new.notes)
+    found += [working.Gains(item=item) for item in has if item not in had]
+    return found + [working.Loses(item=item) for item in had if item not in has]
 
 
 def _present_values(game: Game[C], character: C, typed: str) -> dict[str, int]:
@@ -188,12 +269,12 @@ def _present_values(game: Game[C], character: C, typed: str) -> dict[str, int]:
     text = straighten(typed)
     if not _VALUE.search(text) or _VALUE.sub("", text).strip(" ,;."):
         raise Refusal(f"I can't read “{typed}”. Give full, dead, or values for {listing(character.scores)}.")
-    values = {}
+    values, book = {}, game.book_for(character)
     for word, gap, number in _VALUE.findall(text):
-        name = game.book.score_among(word, game.book.tracked, "stats")
+        name = book.score_among(word, book.tracked, "stats")
         if number.startswith("+"):
             raise Refusal(f"Give the new value, with no sign. {character.name} has {name} {character.scores[name]}.")
-        least, full = game.book.scores[name].floor, character.sheet.scores[name]
+        least, full = book.scores[name].floor, character.sheet.scores[name]
         values[name] = int(number) if gap or least < 0 else abs(int(number))
         if not least <= values[name] <= full:
             raise Refusal(f"{character.name}'s {name} runs from {least} to {full}. /character edit changes the sheet.")

@@ -2,11 +2,25 @@
 
 from bot.engine import names, view
 from bot.engine.game import Game
-from bot.engine.presses import Reveal
+from bot.engine.handlers import plays
+from bot.engine.kinds import happened
+from bot.engine.options import Action, Follows
 from bot.engine.refusal import Refusal
 from bot.engine.state import C, Orders
 
 
+class Reveal(Action):
+    """Tell the players one of a character's secrets."""
+
+    command = "reveal"
+    follows = Follows.PATIENTS
+    button_only = True
+    referee_only = True
+    who: str
+    name: str
+
+
+@plays(Reveal)
 def reveal(game: Game[C], action: Reveal) -> None:
     character, name = names.find(game, action.who), action.name
     if name not in view.secrets(character):
@@ -21,7 +35,7 @@ def reveal(game: Game[C], action: Reveal) -> None:
         character.procedure.medic = character.procedure.medic.model_copy(update={"secret": False})
     if character.care and name == "care":
         character.care.orders = _openly(character.care.orders)
-    game.tell("revealed", character, name=name)
+    game.report(happened.Revealed(name=name), character)
 
 
 def _openly(orders: Orders) -> Orders:

@@ -1,40 +1,81 @@
 """/rest, /combat and /time."""
 
-from bot.engine import care, clock, names, view
-from bot.engine.actions import CombatEnd, CombatRound, Rest, TimeAdvance, TimeNext
+from typing import Annotated
+
+from bot.engine import care, clock, limits, names, view
 from bot.engine.calendar import parse_duration, span
 from bot.engine.events import Event
 from bot.engine.game import Game
-from bot.engine.presses import Until
+from bot.engine.handlers import plays
+from bot.engine.kinds import due, happened
+from bot.engine.option_types import Force
+from bot.engine.options import About, Action, Follows
 from bot.engine.refusal import Refusal
 from bot.engine.state import C
-from bot.engine.text import counted, listing
 
 
+class CombatRound(Action):
+    """Move the clock by rounds. The fight stays open."""
+
+    command = "combat round"
+    follows = Follows.MOVING_ON
+    referee_only = slow = True
+    count: Annotated[int, About("How many. By default 1.", least=1, most=limits.ROUNDS)] = 1
+
+
+@plays(CombatRound)
 def combat_round(game: Game[C], action: CombatRound) -> None:
     care.open_fight(game)
     began = game.scene.now
-    headline = game.tell("rounds")
-    end = began + action.count * game.book.round
-    if stop := clock.advance(game, end, careful=False):
-        stop.facts["left"] = end - game.scene.now
+    headline = game.report(happened.Rounds(rounds=action.count, length=action.count * game.book.round))
+    clock.advance(game, began + action.count * game.book.round, careful=False)
     length = game.scene.now - began
-    headline.facts = {"rounds": counted(length // game.book.round, "round"), "length": length}
+    headline.facts = happened.Rounds(rounds=length // game.book.round, length=length).facts
 
 
+class CombatEnd(Action):
+    """End the fight."""
+
+    command = "combat end"
+    follows = Follows.MOVING_ON
+    referee_only = True
+
+
+@plays(CombatEnd)
 def combat_end(game: Game[C], _: CombatEnd) -> None:
     if game.scene.fight is None or (game.scene.secret_fight and not game.secret):
-        game.tell("no fight")
+        game.report(happened.NoFight())
     clock.close_fight(game)
 
 
+class TimeAdvance(Action):
+    """Let time pass. Only those told to rest are resting."""
+
+    command = "time advance"
+    follows = Follows.MOVING_ON
+    referee_only = slow = True
+    duration: Annotated[str, About("Such as 30m, 3d or 1d 12h.", suggests="duration")]
+    force: Force = False
+
+
+@plays(TimeAdvance)
 def advance(game: Game[C], action: TimeAdvance) -> None:
     length = parse_duration(action.duration, game.book.round)
-    _pass_time(game, _begin(game, "time", action.force), game.scene.now + length, action.force)
+    _pass_time(game, _begin(game, happened.Time, action.force), game.scene.now + length, action.force)
 
 
+class TimeNext(Action):
+    """Go to the next thing due."""
+
+    command = "time next"
+    follows = Follows.MOVING_ON
+    referee_only = slow = True
+    force: Force = False
+
+
+@plays(TimeNext)
 def go_to_next(game: Game[C], action: TimeNext) -> None:
-    headline = _begin(game, "time", action.force)
+    headline = _begin(game, happened.Time, action.force)
     if game.rehearsing:
         # Whether anything is due depends on NPCs' timers.
         return
@@ -48,13 +89,45 @@ def go_to_next(game: Game[C], action: TimeNext) -> None:
     _pass_time(game, headline, max(soonest, game.scene.now + 1), action.force)
 
 
+class Until(Action):
+    """Move the clock to a set time, with `resting` at rest."""
+
+    command = "until"
+    follows = Follows.MOVING_ON
+    button_only = True
+    referee_only = slow = True
+    time: int
+    resting: tuple[int, ...] = ()
+    force: bool = False
+
+
+@plays(Until)
 def until(game: Game[C], action: Until) -> None:
     if action.time <= game.scene.now:
         raise Refusal("That time has already passed. /time show says what is due now.")
     game.resting = frozenset(action.resting)
-    _pass_time(game, _begin(game, "rest" if action.resting else "time", action.force), action.time, action.force)
+    _pass_time(
+        game, _begin(game, happened.Rest if action.resting else happened.Time, action.force), action.time, action.force
+    )
 
 
+class Rest(Action):
+    """Rest for a time, or until told otherwise."""
+
+    command = "rest"
+    # A player's /rest is only an order, but a button to rest is meant to move the clock.
+    referees_button = True
+    follows = Follows.MOVING_ON
+    slow = True
+    duration: Annotated[str | None, About("How long. Without it, a standing order.", suggests="duration")] = None
+    who: Annotated[
+        str | None, About("By default your character; for a referee, everyone.", suggests="several", length=1000)
+    ] = None
+    stop: Annotated[bool, About("End the standing order.")] = False
+    force: Force = False
+
+
+@plays(Rest)
 def rest(game: Game[C], action: Rest) -> None:
     if action.stop and action.duration:
         raise Refusal("Give duration or stop, not both.")
@@ -62,18 +135,16 @@ def rest(game: Game[C], action: Rest) -> None:
     resters = _resters(game, action)
     if length and game.actor.referee:
         game.resting = frozenset(character.id for character in resters)
-        _pass_time(game, _begin(game, "rest", action.force), game.scene.now + length, action.force)
+        _pass_time(game, _begin(game, happened.Rest, action.force), game.scene.now + length, action.force)
         return
     for character in resters:
         character.ordered_to_rest = not action.stop and not character.dead
     known = [character.name for character in resters if character.known]
-    headline = game.tell("rest stopped" if action.stop else "rest ordered", names=_some(known) or "Nobody in sight")
-    if length:
-        headline.facts["length"] = length
+    game.report(happened.RestStopped(names=known) if action.stop else happened.RestOrdered(names=known, length=length))
     view_of = _as_known(game)
     for character in resters:
         if not action.stop and not character.npc and not care.at_rest(view_of, character.without_secrets()):
-            game.tell("can't rest", character)
+            game.report(happened.CantRest(), character)
 
 
 def _resters(game: Game[C], action: Rest) -> list[C]:
@@ -92,10 +163,10 @@ def _resters(game: Game[C], action: Rest) -> list[C]:
     return resters
 
 
-def _begin(game: Game[C], kind: str, force: bool) -> Event:
+def _begin(game: Game[C], kind: type[happened.Time | happened.Rest], force: bool) -> Event:
     if not force:
         clock.refuse_if_dying(game)
-    headline = game.tell(kind)
+    headline = game.report(kind(length=0))
     clock.close_fight(game)
     return headline
 
@@ -107,10 +178,8 @@ def _pass_time(game: Game[C], headline: Event, end: int, force: bool) -> None:
     idle = _idle(known)
     busy = {medic.id for other in known.peek() if other.procedure and other.procedure.ends + other.slept >= end
             for medic in (other, other.procedure.medic)}  # fmt: skip
-    stop = clock.advance(game, end, careful=not force)
-    headline.facts["length"] = game.scene.now - began
-    if stop and game.scene.now < end:
-        stop.facts["left"] = end - game.scene.now
+    clock.advance(game, end, careful=not force)
+    headline.facts = happened.Time(length=game.scene.now - began).facts
     # Someone with no stretch of rest under way was up and about as the time ran out.
     unrested = [
         other.name
@@ -118,13 +187,13 @@ def _pass_time(game: Game[C], headline: Event, end: int, force: bool) -> None:
         if identity in idle or (other.stretch is None and identity not in busy)
     ]
     if unrested:
-        game.tell("unrested", names=_some(unrested), length=end - began)
+        game.report(happened.Unrested(names=unrested, length=end - began))
 
 
 def _soonest(game: Game[C], force: bool) -> int | None:
     timers = (timer for other in game.peek() for timer in clock.timers(game, other))
     # The last moment for a berth is only a danger to stop at, and force plays on past those.
-    return min((timer.at for timer in timers if not (force and timer.kind == "berth window")), default=None)
+    return min((timer.at for timer in timers if not (force and timer.kind == due.BerthWindow.kind)), default=None)
 
 
 def _as_known(game: Game[C]) -> Game[C]:
@@ -136,10 +205,6 @@ def _as_known(game: Game[C]) -> Game[C]:
 
 def _idle(game: Game[C]) -> dict[int, C]:
     """The wounded player characters who could be at rest, and are not."""
-    wounded = (other for other in game.peek() if not other.npc and not game.rules.whole(other))
+    wounded = (other for other in game.peek() if not other.npc and not game.rules_for(other).whole(other))
     free = (other for other in wounded if game.conscious(other) and not (other.procedure or game.patients(other)))
     return {other.id: other for other in free if not care.at_rest(game, other)}
-
-
-def _some(everyone: list[str]) -> str:
-    return listing(everyone if len(everyone) <= 4 else [*everyone[:3], f"{len(everyone) - 3} more"], "and")

@@ -1,17 +1,57 @@
 """/treat, /surgery, /prowess and /discharge."""
 
 from contextlib import suppress
+from typing import Annotated
 
 from bot.engine import care, medics, names, skills
-from bot.engine.actions import Discharge, OddsTreat, Treat, Treatment
 from bot.engine.game import Game
+from bot.engine.handlers import plays
+from bot.engine.kinds import happened
 from bot.engine.odds import odds
+from bot.engine.option_types import Force, Patient, Secret
+from bot.engine.options import About, Action, Follows
 from bot.engine.refusal import NeedsReferee, Refusal, Remedy, Unqualified
 from bot.engine.ruleset import Attempt
 from bot.engine.state import C, Character
+from bot.engine.tasks import Treatment
 from bot.engine.text import listing, pick
 
 SURGERY = "surgery"
+
+
+class Treat(Treatment):
+    """Give first aid or care."""
+
+    command = "treat"
+    task: Annotated[str | None, About("What to do. By default the most urgent.", suggests="task")] = None
+    force: Force = False
+    secret: Secret = False
+
+
+class Surgery(Treatment):
+    """Operate. In Classic, admit to hospital."""
+
+    command = "surgery"
+    force: Force = False
+    secret: Secret = False
+
+
+class Prowess(Treatment):
+    """Attempt an outstanding feat of medicine."""
+
+    command = "prowess"
+    referee_only = special = True
+    goal: Annotated[str, About("What is attempted.")]
+    dc: Annotated[int, About("The DC, 30 or more.", least=1)]
+    duration: Annotated[str | None, About("How long. By default a surgery's time.", suggests="duration")] = None
+
+
+class OddsTreat(Treat):
+    """The exact chances of a treatment or surgery."""
+
+    command = "odds treat"
+    looks = True
+    task: Annotated[str | None, About("A task of /treat, or surgery.", suggests="task or surgery")] = None
 
 
 def prepare(game: Game[C], action: Treatment) -> tuple[C, str, Attempt]:
@@ -25,21 +65,22 @@ def prepare(game: Game[C], action: Treatment) -> tuple[C, str, Attempt]:
         raise Refusal(f"{patient.name} is in a procedure. Let it finish with /time next.")
     task = _task(game, patient, action)
     try:
-        return patient, task, game.rules.attempt(game, patient, task, action)
+        return patient, task, game.rules_for(patient).attempt(game, patient, task, action)
     except Unqualified as refusal:
         named = action.medic is not None or action.doctor is not None
         raise refusal if named else _for_want_of_a_medic(game, patient, task, action, refusal) from None
 
 
+@plays(Treat, Surgery, Prowess)
 def treat(game: Game[C], action: Treatment) -> None:
     patient, task, attempt = prepare(game, action)
     if isinstance(action, Treat) and action.task is None and not action.force:
         _refuse_a_gamble(patient, task, attempt)
     attempt.begin()
-    unused = [] if attempt.check else ["dm", "take", "pressure", "specialty"]
+    unused = [] if attempt.check else ["dm", "take", "pressure", "specialty", "modifiers"]
     unused = [name for name in (*unused, *(() if attempt.mends else ("stat",))) if name in action.given]
     if unused:
-        game.tell("unused", options=listing(unused, "and"), task=task)
+        game.report(happened.Unused(options=unused, task=task))
     care.follow_up(game, patient)
 
 
@@ -53,6 +94,16 @@ def require_out_of_care(patient: Character) -> None:
         raise Refusal(f"{patient.name} is in care already. Let time pass, or /discharge them first.")
 
 
+class Discharge(Action):
+    """End a stay or care. A referee can also cancel a procedure."""
+
+    command = "discharge"
+    follows = Follows.MOVING_ON
+    blind = True
+    who: Patient
+
+
+@plays(Discharge)
 def discharge(game: Game[C], action: Discharge) -> None:
     patient = names.find(game, action.who)
     if not (patient.procedure or patient.care):
@@ -85,7 +136,7 @@ def _for_want_of_a_medic(game: Game[C], patient: C, task: str, action: Treatment
     for medic in sorted(trained, key=lambda other: -skills.medical_rank(game.book, other.sheet)):
         changes: dict[str, object] = {"medic": names.by_id(medic.id)}
         with suppress(Refusal):
-            game.rules.attempt(game, patient, task, action.model_copy(update=changes))
+            game.rules_for(patient).attempt(game, patient, task, action.model_copy(update=changes))
             ways.append(
                 (f"{medic.name} treats themself" if medic.id == patient.id else f"{medic.name} treats", changes)
             )
@@ -105,7 +156,7 @@ def _task(game: Game[C], patient: C, action: Treatment) -> str:
     if not isinstance(action, Treat):
         return action.command
     if action.task is None:
-        return game.rules.default_task(game, patient, action)
+        return game.rules_for(patient).default_task(game, patient, action)
     tasks = (*game.book.tasks, SURGERY) if isinstance(action, OddsTreat) else game.book.tasks
     if task := pick(action.task, tasks):
         return task

@@ -1,17 +1,24 @@
 """/injure and /condition."""
 
+import re
+from random import Random
+from typing import Annotated, Any
+
 from bot.engine import care, limits, names
-from bot.engine.actions import Condition, Injure
 from bot.engine.books import Book
 from bot.engine.calendar import parse_duration
-from bot.engine.dice import roll_damage
+from bot.engine.dice import Dice, Hit, roll_damage
 from bot.engine.game import Game
+from bot.engine.handlers import plays
+from bot.engine.kinds import happened
 from bot.engine.notation import Damage, parse_damage
-from bot.engine.presses import PickPlace, Place
+from bot.engine.option_types import Note, Secret, Several
+from bot.engine.options import About, Action, Follows
 from bot.engine.refusal import Refusal
 from bot.engine.ruleset import Placement
 from bot.engine.state import C, Character
 from bot.engine.text import fold, pick
+from bot.engine.wound import Terms, Wound
 
 # These follow from wounds, berths and treatment. As labels they would lie.
 _FOLLOWING = ("unconscious", "serious", "dying", "stable", "dead", "frozen", "in-care", "in-procedure")
@@ -35,6 +42,29 @@ def affliction_damage(book: Book, typed: str) -> tuple[Damage, str]:
     raise Refusal(f"I can't read “{typed}” as ability damage. Give dice and one ability, such as 1d6 Str.")
 
 
+class Injure(Action):
+    """Wound one character or several."""
+
+    command = "injure"
+    follows = Follows.PATIENTS
+    referee_only = True
+    who: Several
+    damage: Annotated[str, About("Dice (3D+1), a number (7), or faces rolled at the table (4,3,6).", suggests="dice")]
+    to: Annotated[str | None, About("The score that takes it.", suggests="location")] = None
+    armor: Annotated[int | None, About("Armor, in place of the sheet's.", least=0, special=True)] = None
+    critical: Annotated[bool, About("Double it and ignore armor.", special=True)] = False
+    effect: Annotated[int, About("The attack's Effect.", special=True)] = 0
+    permanent: Annotated[bool, About("Ability damage that rest won't heal.", special=True)] = False
+    note: Note = None
+    secret: Secret = False
+
+    @property
+    def takes_long(self) -> bool:
+        """Finding the kindest places for many dice takes a while."""
+        return len(self.damage) > 15 or re.search(r"\d\d ?[dD]", self.damage) is not None
+
+
+@plays(Injure)
 def injure(game: Game[C], action: Injure) -> None:
     amount, _, last = action.damage.rpartition(" ")
     if amount and (score := game.book.score_named(last)):
@@ -45,33 +75,106 @@ def injure(game: Game[C], action: Injure) -> None:
     for victim in victims:
         require_exposed(victim)
     for victim in victims:
-        game.rules.wound(game, victim, roll_damage(damage, game.dice), action)
-        care.follow_up(game, victim)
+        land(game, victim, roll_damage(damage, game.dice), action)
+
+
+def land(game: Game[C], victim: C, hit: Hit, terms: Terms) -> None:
+    game.rules_for(victim).wound(game, victim, hit, terms)
+    care.follow_up(game, victim)
+
+
+class ApplyDamage(Action):
+    """Land dice that have been rolled already."""
+
+    command = "apply damage"
+    slow = True
+    follows = Follows.PATIENTS
+    button_only = True
+    referee_only = True
+    who: str
+    wound: Wound
+    secret: bool = False
+
+
+@plays(ApplyDamage)
+def apply_damage(game: Game[C], action: ApplyDamage) -> None:
+    victim = names.find(game, action.who)
+    require_exposed(victim)
+    land(game, victim, action.wound.hit, action.wound)
+
+
+class Placing(Action):
+    """A button about a wound that could land another way. Format 1's hold the options of /injure, as `hit`."""
+
+    wound: Wound | None = None
+    hit: dict[str, Any] = {}  # noqa: RUF012
+
+    @property
+    def landing(self) -> Wound:
+        if self.wound:
+            return self.wound
+        typed = Injure(who="", **self.hit)
+        return Wound.of(roll_damage(parse_damage(typed.damage), Dice(Random(0))), typed)
+
+
+class PickPlace(Placing):
+    """List the ways to land the wound of `entry`, with the first groups fixed by `settled`."""
+
+    command = "pick place"
+    button_only = True
+    looks = True
+    entry: int
+    who: int
+    settled: tuple[str, ...] = ()
 
 
 def placements(game: Game[C], action: PickPlace) -> list[Placement]:
-    """The ways to land a wound on a character who stands as they did before it."""
+    """The ways to land a wound. The game must hold the character as they were before it."""
     victim = names.find(game, names.by_id(action.who))
     names.require_control(game, victim)
-    wound = Injure(who=victim.name, **action.hit)
     care.interrupt(game, victim)
-    hit = roll_damage(parse_damage(wound.damage), game.dice)
-    return game.rules.placements(game, victim, hit, wound, action.settled)
+    return game.rules_for(victim).placements(game, victim, action.landing.hit, action.landing, action.settled)
 
 
+class Place(Placing):
+    """Land a wound again, as its owner chooses."""
+
+    command = "place"
+    slow = True
+    follows = Follows.PATIENTS
+    button_only = True
+    who: str
+    secret: bool = False
+
+
+@plays(Place)
 def place(game: Game[C], action: Place) -> None:
-    """The character stands as they did before the wound, and takes the same dice again."""
+    """Land a wound again, on a character who has been put back as they were before it."""
     victim = names.find(game, action.who)
     names.require_control(game, victim)
     scene = game.scene.model_copy()
     care.interrupt(game, victim)
     # All that the wound interrupted was told when it first landed.
     game.events.clear()
-    injure(game, Injure(who=action.who, **action.hit))
-    game.events[0].kind = "placed"
+    land(game, victim, action.landing.hit, action.landing)
+    game.events[0].kind = happened.Placed.kind
     game.scene = scene
 
 
+class Condition(Action):
+    """Give a condition, or remove one."""
+
+    command = "condition"
+    follows = Follows.PATIENTS
+    referee_only = blind = True
+    who: Several
+    name: Annotated[str, About("dazed, stunned, fatigued, or any label.", suggests="condition", length=40)]
+    duration: Annotated[str | None, About("How long. By default until removed.", suggests="duration")] = None
+    remove: Annotated[bool, About("Remove it instead.")] = False
+    secret: Secret = False
+
+
+@plays(Condition)
 def condition(game: Game[C], action: Condition) -> None:
     name = _SPELLINGS.get(fold(action.name), fold(action.name))
     if pick(name, _FOLLOWING):
@@ -96,11 +199,11 @@ def _mark(game: Game[C], character: C, name: str, length: int | None) -> None:
     if len(marks) > limits.CONDITIONS:
         raise Refusal(f"A character has at most {limits.CONDITIONS} conditions. Remove one first.")
     if length:
-        game.tell("marked for", character, name=name, length=length)
+        game.report(happened.MarkedFor(name=name, length=length), character)
     else:
-        game.tell("marked", character, name=name)
+        game.report(happened.Marked(name=name), character)
     if hidden and name in _SPELLINGS.values():
-        game.tell("no effect yet", character, name=name)
+        game.report(happened.NoEffectYet(name=name), character)
 
 
 def _remove(game: Game[C], character: C, name: str) -> None:
@@ -109,4 +212,4 @@ def _remove(game: Game[C], character: C, name: str) -> None:
     character.marks.pop(name, None)
     character.secret_marks.pop(name, None)
     character.afflictions = [other for other in character.afflictions if other.condition != name]
-    game.tell("mark ended", character, name=name)
+    game.report(happened.MarkEnded(name=name), character)

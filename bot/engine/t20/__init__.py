@@ -1,7 +1,7 @@
 """Traveller T20, with the rewritten T/Medical skill."""
 
-from bot.engine.actions import Afflict
-from bot.engine.ruleset import Commands
+from bot.engine.commands.afflictions import Afflict
+from bot.engine.ruleset import Commands, RuleSet
 from bot.engine.t20.afflictions import afflict
 from bot.engine.t20.character import Traveller, conditions, readout, remarks, whole
 from bot.engine.t20.checks import check, thaw
@@ -13,9 +13,10 @@ from bot.engine.t20.wounds import close_fight, correct, placements, reanimate, r
 
 CHARACTER = Traveller
 COMMANDS: Commands = {Afflict: afflict}
+BODIES: dict[str, RuleSet[Traveller]] = {}
 
 __all__ = [
-    "CHARACTER", "COMMANDS", "attempt", "check", "close_fight", "conditions", "correct", "default_task",
+    "BODIES", "CHARACTER", "COMMANDS", "attempt", "check", "close_fight", "conditions", "correct", "default_task",
     "leave_care", "placements", "readout", "reanimate", "rebase", "remarks", "remedies", "thaw", "tick",
     "timers", "whole", "wound", "write_sheet",
 ]  # fmt: skip

@@ -1,14 +1,15 @@
 """Poison and disease."""
 
-from bot.engine import care, limits, medics, names
-from bot.engine.actions import Afflict
+from bot.engine import care, effects, medics, names
 from bot.engine.calendar import DAY, MINUTE, parse_duration
+from bot.engine.commands.afflictions import Afflict
 from bot.engine.commands.wounds import affliction_damage, require_exposed
 from bot.engine.dice import Modifier, Roll, roll_damage
 from bot.engine.game import Game
+from bot.engine.kinds import happened
 from bot.engine.refusal import Refusal
 from bot.engine.state import Affliction
-from bot.engine.t20.character import NUMBERS, Traveller
+from bot.engine.t20.character import Traveller, numbers
 from bot.engine.t20.checks import medical_check, save
 from bot.engine.t20.wounds import lose
 
@@ -22,8 +23,7 @@ def afflict(game: Game[Traveller], action: Afflict) -> None:
     poison = action.kind == "poison"
     if action.secondary and not poison:
         raise Refusal("A disease does the same damage at each failed save. Leave out secondary.")
-    if len(victim.afflictions) >= limits.AFFLICTIONS:
-        raise Refusal(f"A character has at most {limits.AFFLICTIONS} poisons and diseases. Cure one with /condition.")
+    effects.require_room(victim)
     interval = parse_duration(action.interval, game.book.round) if action.interval else MINUTE if poison else DAY
     affliction = Affliction(
         condition=CONDITIONS[action.kind],
@@ -41,19 +41,19 @@ def afflict(game: Game[Traveller], action: Afflict) -> None:
         victim.afflictions.append(affliction)
     if poison and not rolls[0].success:
         rolls += _harm(game, victim, action.damage)
-    game.tell("exposed", victim, *rolls, name=affliction.name)
+    game.report(happened.Exposed(name=affliction.name), victim, *rolls)
     care.follow_up(game, victim)
 
 
 def save_again(game: Game[Traveller], victim: Traveller, affliction: Affliction) -> None:
-    first = len(game.events)
     task = "poison" if affliction.condition == CONDITIONS["poison"] else "disease"
     orders = affliction.orders
     help_given = 0
+    # Ruling: the medic's check does not move the clock.
     if orders and _can_attend(game, victim, orders.medic.id):
         attended = game.roll(medical_check(game, victim, task, orders))
         help_given = (medics.skill(game, orders.medic) or 0) if attended.success else 0
-        game.tell("attended", victim, attended, by=orders.medic, name=affliction.name)
+        game.report(happened.Attended(name=affliction.name), victim, attended, by=orders.medic)
     rolls = [_save(game, victim, affliction, help_given)]
     affliction.passes = affliction.passes + 1 if rolls[0].success else 0
     affliction.due = game.time(victim) + affliction.interval
@@ -62,9 +62,9 @@ def save_again(game: Game[Traveller], victim: Traveller, affliction: Affliction)
     if not rolls[0].success:
         rolls += _harm(game, victim, affliction.damage)
     helper = orders.medic if orders and help_given else None
-    game.tell("resisted" if rolls[0].success else "succumbed", victim, *rolls, by=helper, name=affliction.name)
-    for event in game.events[first:]:
-        event.secret |= affliction.secret
+    game.report(
+        (happened.Resisted if rolls[0].success else happened.Succumbed)(name=affliction.name), victim, *rolls, by=helper
+    )
 
 
 def _can_attend(game: Game[Traveller], patient: Traveller, medic_id: int | None) -> bool:
@@ -74,7 +74,7 @@ def _can_attend(game: Game[Traveller], patient: Traveller, medic_id: int | None)
 
 
 def _save(game: Game[Traveller], victim: Traveller, affliction: Affliction, help_given: int = 0) -> Roll:
-    medikit = NUMBERS.medikit_save * ("medikit" in victim.sheet.gear)
+    medikit = numbers(game).medikit_save * ("medikit" in victim.sheet.gear)
     return save(game, victim, affliction.dc, Modifier(medikit, "medikit"), Modifier(help_given, "medic's ranks"))
 
 

@@ -6,6 +6,7 @@ from bot.engine.books import BOOKS
 from bot.engine.calendar import HOUR
 from bot.engine.events import Remark
 from bot.engine.game import Game
+from bot.engine.kinds import noted
 from bot.engine.state import Character, Fact, Stored, Time
 
 STAMINA = "Stamina"
@@ -33,9 +34,22 @@ class Numbers(BaseModel, frozen=True, extra="forbid"):
     modifier: dict[str, int]
     ranks: dict[str, int]
 
+    def steps(self, margin: int) -> int:
+        """Ruling: the margin is over the whole DC, damage included."""
+        return max(0, margin) // self.step
 
-NUMBERS = Numbers(**BOOKS["t20"].numbers)
-WAIT = NUMBERS.wait_hours * HOUR
+    def botched(self, margin: int) -> bool:
+        return margin <= -self.botch
+
+
+def numbers(game: "Game[Traveller]") -> Numbers:
+    """This campaign's numbers, house rules included."""
+    return game.book.typed(Numbers)
+
+
+# The book's own numbers. The rules never read these.
+NUMBERS = BOOKS["t20"].typed(Numbers)
+WAIT = BOOKS["t20"].number("wait_hours") * HOUR
 
 
 def modifier(score: int) -> int:
@@ -104,19 +118,19 @@ def whole(character: Traveller) -> bool:
 
 def wait_left(game: Game[Traveller], patient: Traveller, since: int | None) -> int:
     """Seconds until a once-a-day task is safe again."""
-    return 0 if since is None else max(0, since + WAIT - game.time(patient))
+    return 0 if since is None else max(0, since + numbers(game).wait_hours * HOUR - game.time(patient))
 
 
 def remarks(game: Game[Traveller], character: Traveller) -> list[Remark]:
     found = []
     if character.permanent:
         listed = ", ".join(f"{name} {points}" for name, points in character.permanent.items())
-        found.append(Remark("permanent", {"damage": listed}))
+        found.append(Remark.of(noted.Permanent(damage=listed)))
     for task, since in (("restore or drug", character.restored), ("surgery", character.operated)):
         if left := wait_left(game, character, since):
-            found.append(Remark("wait", {"task": task, "length": left}))
+            found.append(Remark.of(noted.Wait(task=task, length=left)))
     if character.care:
-        found.append(Remark("care rate", {"times": character.nursing.multiplier}))
+        found.append(Remark.of(noted.CareRate(times=character.nursing.multiplier)))
     if character.damage(LIFEBLOOD):
-        found.append(Remark("week so far", {"days": character.days_of_week}))
+        found.append(Remark.of(noted.WeekSoFar(days=character.days_of_week)))
     return found

@@ -1,29 +1,30 @@
 """Skill checks, Fort saves, and the T/Medical check with all its modifiers."""
 
 from bot.engine import medics, skills
-from bot.engine.actions import SkillCheck
 from bot.engine.dice import Check, Modifier, Roll, nonzero
 from bot.engine.game import Game
+from bot.engine.kinds import happened
+from bot.engine.modifiers import typed_in
 from bot.engine.notation import Target, dice, parse_target
 from bot.engine.refusal import Refusal
 from bot.engine.ruleset import Grading
 from bot.engine.state import Orders
 from bot.engine.t20 import feats
-from bot.engine.t20.character import ABILITIES, LIFEBLOOD, NUMBERS, STAMINA, Traveller, modifier
+from bot.engine.t20.character import ABILITIES, LIFEBLOOD, NUMBERS, STAMINA, Numbers, Traveller, modifier, numbers
 from bot.engine.t20.wounds import lose
+from bot.engine.tasks import CheckTerms
 from bot.engine.text import key, listing, pick
 
 D20 = dice(1, 20)
-_MODIFIER = NUMBERS.modifier
 _SURGICAL = ("surgery", "prowess")
 _ON_ONESELF = ("restore", "poison", "disease")
 _WITHOUT_DAMAGE = ("poison", "disease", "prowess", "wake")
 
 
-def check(game: Game[Traveller], character: Traveller, action: SkillCheck) -> Check:
+def check(game: Game[Traveller], character: Traveller, action: CheckTerms) -> Check:
     target = parse_target(action.target) if action.target else None
     stat = action.stat and game.book.score_among(action.stat, (*ABILITIES, "Fort"), "stat")
-    dm = nonzero(Modifier(action.dm, "dm"))
+    dm = typed_in(game, action.dm, action.modifiers)
     difficulty = (Modifier(target.number),) if target and not target.under else ()
     if stat == "Fort":
         if action.skill:
@@ -36,9 +37,9 @@ def check(game: Game[Traveller], character: Traveller, action: SkillCheck) -> Ch
         if name == game.book.medical or key(name).startswith("k/"):
             stat = stat or "Edu"
     if stat:
-        modifiers += _ability(character, stat)
+        modifiers += _ability(game, character, stat)
     if name and pick(name, (game.book.medical, "K/Pharmacology")) and "Medical Expert" in character.sheet.feats:
-        modifiers.append(Modifier(_MODIFIER["expert"], "Medical Expert"))
+        modifiers.append(Modifier(numbers(game).modifier["expert"], "Medical Expert"))
     return Check(D20, (*modifiers, *dm), target, name or stat or "d20", difficulty)
 
 
@@ -48,52 +49,62 @@ def save(game: Game[Traveller], character: Traveller, dc: int, *bonuses: Modifie
 
 
 def mishap(game: Game[Traveller], patient: Traveller) -> None:
-    saved = save(game, patient, NUMBERS.mishap_dc)
+    saved = save(game, patient, numbers(game).mishap_dc)
     if saved.success:
-        game.tell("mishap escaped", patient, saved)
+        game.report(happened.MishapEscaped(), patient, saved)
         return
     shock = game.throw(dice(1), "Stamina")
     lose(game, patient, STAMINA, shock.total)
     lose(game, patient, LIFEBLOOD, 1)
-    game.tell("mishap", patient, saved, shock)
+    game.report(happened.Mishap(), patient, saved, shock)
 
 
 def steps(margin: int) -> int:
-    return max(0, margin) // NUMBERS.step
+    """By the book's own numbers."""
+    return NUMBERS.steps(margin)
 
 
 def botched(margin: int) -> bool:
-    return margin <= -NUMBERS.botch
+    """By the book's own numbers."""
+    return NUMBERS.botched(margin)
 
 
-def grading(orders: Orders, *, can_botch: bool, has_steps: bool = True) -> Grading:
-    step = NUMBERS.step if has_steps else None
+def grading(orders: Orders, *, can_botch: bool, has_steps: bool = True, table: Numbers = NUMBERS) -> Grading:
+    step = table.step if has_steps else None
     return Grading(
-        "step", step, NUMBERS.botch if can_botch else None, None if orders.pressure else 10, bool(orders.pressure)
+        "step", step, table.botch if can_botch else None, None if orders.pressure else 10, bool(orders.pressure)
     )
 
 
 def medical_check(game: Game[Traveller], patient: Traveller, task: str, orders: Orders, dc: int | None = None) -> Check:
     """The T/Medical check for a task. The DC is the task's own unless a referee set one."""
     medic = game.look(orders.medic.id)
+    # Ruling: anyone may try, with 0 ranks.
     ranks = medics.skill(game, orders.medic) or 0
-    known = medic.sheet.feats if medic else ("Surgery",) * (ranks >= NUMBERS.ranks["Surgery"])
-    pressure = _MODIFIER["pressure_combat_medic" if "Combat Medic" in known else "pressure"]
+    known = medic.sheet.feats if medic else ("Surgery",) * (ranks >= numbers(game).ranks["Surgery"])
+    pressure = numbers(game).modifier["pressure_combat_medic" if "Combat Medic" in known else "pressure"]
     modifiers = nonzero(
-        *(_ability(medic, "Edu") if medic else ()),
+        *(_ability(game, medic, "Edu") if medic else ()),
         _kit(game, task, orders),
-        Modifier(_MODIFIER["oneself"] * (orders.medic.id == patient.id), "on oneself"),
+        Modifier(numbers(game).modifier["oneself"] * (orders.medic.id == patient.id), "on oneself"),
         Modifier(pressure * (orders.pressure in ("under-fire", "both")), "under fire"),
         Modifier(pressure * (orders.pressure in ("rushed", "both")), "rushed"),
-        Modifier(_MODIFIER["expert"] * ("Medical Expert" in known), "Medical Expert"),
-        *_specialty(medic, task, orders.specialty),
-        Modifier(_MODIFIER["no_surgery_feat"] * (task in _SURGICAL and "Surgery" not in known), "no Surgery feat"),
-        Modifier(_MODIFIER["earlier_attempt"] * patient.resuscitations * (task == "resuscitate"), "earlier attempts"),
+        Modifier(numbers(game).modifier["expert"] * ("Medical Expert" in known), "Medical Expert"),
+        *_specialty(game, medic, task, orders.specialty),
+        Modifier(
+            numbers(game).modifier["no_surgery_feat"] * (task in _SURGICAL and "Surgery" not in known),
+            "no Surgery feat",
+        ),
+        Modifier(
+            numbers(game).modifier["earlier_attempt"] * patient.resuscitations * (task == "resuscitate"),
+            "earlier attempts",
+        ),
+        *orders.modifiers,
         Modifier(orders.dm, "dm"),
     )
     cause = patient.killed_by or LIFEBLOOD
     damage = 0 if task in _WITHOUT_DAMAGE else patient.damage(cause)
-    difficulty = (Modifier(dc or NUMBERS.dc[task]), *nonzero(Modifier(damage, "damage")))
+    difficulty = (Modifier(dc or numbers(game).dc[task]), *nonzero(Modifier(damage, "damage")))
     target = Target(sum(value for value, _ in difficulty))
     return Check(D20, (Modifier(ranks, "ranks"), *modifiers), target, "", difficulty, orders.take)
 
@@ -103,11 +114,12 @@ def require_lawful(game: Game[Traveller], patient: Traveller, task: str, orders:
     medic = game.look(orders.medic.id)
     if orders.medic.id == patient.id and task not in _ON_ONESELF:
         raise medics.unqualified(game, f"On oneself, only {listing(_ON_ONESELF, 'and')} are possible.")
+    # Ruling: nobody takes 10 or 20 under pressure.
     if orders.take and orders.pressure:
         raise Refusal("Nobody can take 10 or 20 under pressure. Leave out one of the two.")
     if orders.take == 20 and task != "revive":
         raise Refusal("Taking 20 is only for task:revive. Roll, or give take:10.")
-    if orders.specialty and not _specialty(medic, task, orders.specialty):
+    if orders.specialty and not _specialty(game, medic, task, orders.specialty):
         known = feats.fields(medic.sheet) if medic else []
         raise Refusal(
             f"{game.ref(orders.medic).name} has no specialty “{orders.specialty}” for this task. Leave it out.",
@@ -119,34 +131,37 @@ def thaw(game: Game[Traveller], sleeper: Traveller, orders: Orders | None, dm: i
     if orders:
         require_lawful(game, sleeper, "wake", orders)
     if not (orders and medics.skill(game, orders.medic)):
-        return (save(game, sleeper, NUMBERS.berth_save_dc, Modifier(dm, "dm")),)
+        return (save(game, sleeper, numbers(game).berth_save_dc, Modifier(dm, "dm")),)
     woken = game.roll(medical_check(game, sleeper, "wake", orders))
-    return (woken,) if woken.success else (woken, save(game, sleeper, NUMBERS.berth_save_dc))
+    return (woken,) if woken.success else (woken, save(game, sleeper, numbers(game).berth_save_dc))
 
 
-def _ability(character: Traveller, name: str) -> tuple[Modifier, ...]:
+def _ability(game: Game[Traveller], character: Traveller, name: str) -> tuple[Modifier, ...]:
     score = character.scores[name]
     tired = (
-        max(0, score - NUMBERS.fatigue_penalty) if name in ("Str", "Dex") and "fatigued" in character.marks else score
+        max(0, score - numbers(game).fatigue_penalty)
+        if name in ("Str", "Dex") and "fatigued" in character.marks
+        else score
     )
     return (Modifier(modifier(score), name), *nonzero(Modifier(modifier(tired) - modifier(score), "fatigued")))
 
 
 def _kit(game: Game[Traveller], task: str, orders: Orders) -> Modifier:
+    """Ruling: the lack of a kit is a penalty on every task that needs one, and never a refusal."""
     needed = "surgery" if task in _SURGICAL else "medical"
     if task in ("resuscitate", "wake") or medics.has_kit(game, orders, needed):
         return Modifier(0)
     if task == "revive" and medics.has_kit(game, orders, "first-aid"):
-        return Modifier(_MODIFIER["first_aid_kit"], "first-aid kit")
-    return Modifier(_MODIFIER["no_kit"], f"no {needed} kit")
+        return Modifier(numbers(game).modifier["first_aid_kit"], "first-aid kit")
+    return Modifier(numbers(game).modifier["no_kit"], f"no {needed} kit")
 
 
-def _specialty(medic: Traveller | None, task: str, specialty: str | None) -> list[Modifier]:
+def _specialty(game: Game[Traveller], medic: Traveller | None, task: str, specialty: str | None) -> list[Modifier]:
     if medic is None or specialty is None:
         return []
     found = []
     if field := pick(specialty, feats.fields(medic.sheet)):
-        found.append(Modifier(_MODIFIER["specialization"], field))
+        found.append(Modifier(numbers(game).modifier["specialization"], field))
     if key(specialty) == "cybernetics" and task in _SURGICAL and "Cybersurgery" in medic.sheet.feats:
-        found.append(Modifier(_MODIFIER["cybersurgery"], "Cybersurgery"))
+        found.append(Modifier(numbers(game).modifier["cybersurgery"], "Cybersurgery"))
     return found

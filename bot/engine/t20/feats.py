@@ -7,7 +7,7 @@ from bot.engine.books import Book
 from bot.engine.refusal import Refusal
 from bot.engine.state import Sheet
 from bot.engine.statline import StatLine
-from bot.engine.t20.character import LIFEBLOOD, NUMBERS, modifier
+from bot.engine.t20.character import LIFEBLOOD, Numbers, modifier
 
 SPECIALIZATION = "Medical Specialization"
 _ROBOTICS = "T/Robotics"
@@ -35,9 +35,9 @@ def _require(book: Book, written: Sheet, feat: str) -> None:
         raise Refusal(f"{name} needs its field, as in {name} (trauma).")
     if name != SPECIALIZATION and field:
         raise Refusal(f"{name} has no field. Leave out “({field}”.")
-    needs = {book.medical: NUMBERS.ranks.get(name, 0)}
+    needs = {book.medical: book.typed(Numbers).ranks.get(name, 0)}
     if name == "Cybersurgery":
-        needs[_ROBOTICS] = NUMBERS.ranks[_ROBOTICS]
+        needs[_ROBOTICS] = book.typed(Numbers).ranks[_ROBOTICS]
         if "Surgery" not in written.feats:
             raise Refusal("Cybersurgery needs the Surgery feat. Add it, or leave out Cybersurgery.")
     for skill, ranks in needs.items():

@@ -1,17 +1,26 @@
 """The tasks that take a round: revive, stabilize, restore, and Medical Drug."""
 
 from bot.engine import care, medics
-from bot.engine.actions import Treatment
 from bot.engine.calendar import span
 from bot.engine.dice import Roll
 from bot.engine.game import Game
+from bot.engine.kinds import happened
 from bot.engine.notation import dice
 from bot.engine.refusal import ANYWAY, Refusal
 from bot.engine.ruleset import Attempt
 from bot.engine.state import Medic, Procedure
-from bot.engine.t20.character import ABILITIES, LIFEBLOOD, NUMBERS, STAMINA, Traveller, wait_left, whole
-from bot.engine.t20.checks import botched, grading, medical_check, mishap, require_lawful, save, steps
+from bot.engine.t20.character import (
+    ABILITIES,
+    LIFEBLOOD,
+    STAMINA,
+    Traveller,
+    numbers,
+    wait_left,
+    whole,
+)
+from bot.engine.t20.checks import grading, medical_check, mishap, require_lawful, save
 from bot.engine.t20.wounds import heal, lose
+from bot.engine.tasks import Treatment
 
 DOSE = "medical drug"
 _ROUNDS_TO_TAKE_20 = 20
@@ -40,6 +49,7 @@ class Task:
 
 
 def require_stable(patient: Traveller) -> None:
+    """Ruling: surgery and care are refused while the patient is dying."""
     if patient.dying:
         raise Refusal(f"{patient.name} is dying. Use /treat task:stabilize first.")
 
@@ -66,18 +76,20 @@ def revive(game: Game[Traveller], patient: Traveller, action: Treatment) -> Atte
         procedure = Procedure(task="reviving", medic=task.medic, ends=ends, margin=checked.margin)
         care.begin_procedure(game, patient, procedure, checked)
 
-    return Attempt(begin, task.check, grading(task.orders, can_botch=False))
+    return Attempt(begin, task.check, grading(task.orders, can_botch=False, table=numbers(game)))
 
 
 def finish_revive(game: Game[Traveller], patient: Traveller, medic: Medic, margin: int, *checked: Roll) -> None:
     if margin < 0:
-        game.tell("task failed", patient, *checked, by=medic, task="revive")
+        game.report(happened.TaskFailed(task="revive"), patient, *checked, by=medic)
         return
     patient.marks = {name: end for name, end in patient.marks.items() if name not in game.book.hindrances}
     heal(patient, STAMINA, int(patient.scores[STAMINA] == 0))
-    extra = [game.throw(dice(steps(margin), 4), "Stamina for steps")] if steps(margin) else []
+    extra = (
+        [game.throw(dice(numbers(game).steps(margin), 4), "Stamina for steps")] if numbers(game).steps(margin) else []
+    )
     heal(patient, STAMINA, sum(roll.total for roll in extra))
-    game.tell("revived", patient, *checked, *extra, by=medic)
+    game.report(happened.Revived(), patient, *checked, *extra, by=medic)
 
 
 def stabilize(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
@@ -88,20 +100,21 @@ def stabilize(game: Game[Traveller], patient: Traveller, action: Treatment) -> A
     def begin() -> None:
         checked = task.roll()
         if not checked.success:
-            lose(game, patient, LIFEBLOOD, int(botched(checked.margin)))
-            kind = "task botched" if botched(checked.margin) else "task failed"
-            game.tell(kind, patient, checked, by=task.medic, task="stabilize")
+            lose(game, patient, LIFEBLOOD, int(numbers(game).botched(checked.margin)))
+            failure = happened.TaskBotched if numbers(game).botched(checked.margin) else happened.TaskFailed
+            game.report(failure(task="stabilize"), patient, checked, by=task.medic)
             return
-        extra = steps(checked.margin)
+        extra = numbers(game).steps(checked.margin)
         heal(patient, LIFEBLOOD, 1 + extra - patient.scores[LIFEBLOOD])
         heal(patient, STAMINA, int(extra > 0 and patient.scores[STAMINA] == 0))
-        game.tell("stabilized", patient, checked, by=task.medic, steps=extra)
+        game.report(happened.Stabilized(steps=extra, step=numbers(game).step), patient, checked, by=task.medic)
 
-    deadly = not patient.dying and patient.scores[LIFEBLOOD] - 1 <= NUMBERS.death_lifeblood
-    return Attempt(begin, task.check, grading(task.orders, can_botch=True), deadly=deadly)
+    deadly = not patient.dying and patient.scores[LIFEBLOOD] - 1 <= numbers(game).death_lifeblood
+    return Attempt(begin, task.check, grading(task.orders, can_botch=True, table=numbers(game)), deadly=deadly)
 
 
 def restore(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
+    """Rulings: it is for any kind of damage, and may be tried again if it fails. Forced, it is only a mishap."""
     if whole(patient):
         raise Refusal(f"{patient.name} has no damage that can be restored. /status shows who has.")
     named = action.stat and game.book.score_among(action.stat, ABILITIES, "stat")
@@ -114,19 +127,26 @@ def restore(game: Game[Traveller], patient: Traveller, action: Treatment) -> Att
     def begin() -> None:
         checked = task.roll()
         if not checked.success:
-            kind = "task botched" if botched(checked.margin) else "task failed"
-            game.tell(kind, patient, checked, by=task.medic, task="restore")
-            if botched(checked.margin):
+            failure = happened.TaskBotched if numbers(game).botched(checked.margin) else happened.TaskFailed
+            game.report(failure(task="restore"), patient, checked, by=task.medic)
+            if numbers(game).botched(checked.margin):
                 mishap(game, patient)
             return
-        shares = 1 + steps(checked.margin)
+        shares = 1 + numbers(game).steps(checked.margin)
         heal(patient, ability, shares)
-        game.tell("restored damage", patient, checked, _dose(game, patient, shares), by=task.medic, steps=shares - 1)
+        game.report(
+            happened.RestoredDamage(steps=shares - 1, step=numbers(game).step),
+            patient,
+            checked,
+            _dose(game, patient, shares),
+            by=task.medic,
+        )
 
-    return Attempt(begin, task.check, grading(task.orders, can_botch=True), risky=True, mends=True)
+    return Attempt(begin, task.check, grading(task.orders, can_botch=True, table=numbers(game)), risky=True, mends=True)
 
 
 def drug(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
+    """Ruling: a forced second dose works on a Fort save, and is otherwise an overdose."""
     if not (patient.damage(STAMINA) or patient.damage(LIFEBLOOD)):
         raise Refusal(f"{patient.name} has no damage that Medical Drug would heal. /status shows who has.")
     unnamed = game.actor.sees_all and action.medic is None and action.doctor is None
@@ -134,22 +154,23 @@ def drug(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attemp
     giver = game.get(medic.id) if medic and medic.id else None
     if giver and DOSE not in giver.sheet.gear:
         raise Refusal(f"{giver.name} has no Medical Drug. Add doses with /character edit: medical drug x2.")
-    overdose = _too_soon(game, patient, action, f"it takes a Fort save, DC {NUMBERS.mishap_dc}, or is an overdose")
+    overdose = _too_soon(
+        game, patient, action, f"it takes a Fort save, DC {numbers(game).mishap_dc}, or is an overdose"
+    )
 
     def begin() -> None:
         if giver:
             left = giver.sheet.gear.pop(DOSE) - 1
             giver.sheet.gear |= {DOSE: left} if left else {}
-        saves = [save(game, patient, NUMBERS.mishap_dc)] if overdose else []
+        saves = [save(game, patient, numbers(game).mishap_dc)] if overdose else []
+        doses = giver.sheet.gear.get(DOSE, 0) if giver else None
         if all(saved.success for saved in saves):
-            event = game.tell("drugged", patient, *saves, _dose(game, patient, 1), by=medic)
+            game.report(happened.Drugged(doses=doses), patient, *saves, _dose(game, patient, 1), by=medic)
         else:
             harm = game.throw(dice(1), LIFEBLOOD)
             lose(game, patient, STAMINA, patient.scores[STAMINA])
             lose(game, patient, LIFEBLOOD, harm.total)
-            event = game.tell("overdosed", patient, *saves, harm, by=medic)
-        if giver:
-            event.facts["doses"] = giver.sheet.gear.get(DOSE, 0)
+            game.report(happened.Overdosed(doses=doses), patient, *saves, harm, by=medic)
 
     return Attempt(begin)
 

@@ -1,52 +1,62 @@
 """Natural healing by the hour, day and week, and long-term care, which multiplies it."""
 
+from typing import Literal
+
 from bot.engine import care, medics
 from bot.engine.game import Game
+from bot.engine.kinds import happened, working
+from bot.engine.kinds.facts import Working
 from bot.engine.state import Orders
-from bot.engine.t20.character import ABILITIES, LIFEBLOOD, NUMBERS, STAMINA, Traveller, whole
-from bot.engine.t20.checks import botched, medical_check, save, steps
+from bot.engine.t20.character import ABILITIES, LIFEBLOOD, STAMINA, Traveller, numbers, whole
+from bot.engine.t20.checks import medical_check, save
 from bot.engine.t20.wounds import heal
 
 WEEK = 7
 
 
 def hour_of_rest(game: Game[Traveller], patient: Traveller) -> None:
-    medikit = NUMBERS.medikit_stamina * ("medikit" in patient.sheet.gear)
+    # Ruling: a medikit is always switched on.
+    medikit = numbers(game).medikit_stamina * ("medikit" in patient.sheet.gear)
     rate = patient.con_modifier + medikit
     times = _multiplier(patient)
     level = patient.sheet.scores["Level"]
     if _mend(patient, STAMINA, rate, times, level):
-        game.tell("rest hour", patient, working=_sum(rate, times, "hour", medikit, level))
+        game.report(happened.RestHour(), patient, why=_rate(rate, times, "hour", medikit, level))
 
 
 def day_of_rest(game: Game[Traveller], patient: Traveller) -> None:
     rate = patient.con_modifier
     times = _multiplier(patient)
     if [name for name in ABILITIES if _mend(patient, name, rate, times)]:
-        game.tell("abilities mended", patient, working=_sum(rate, times, "day"))
+        game.report(happened.AbilitiesMended(), patient, why=_rate(rate, times, "day"))
+    # Ruling: a week is any seven finished days.
     if counts_toward_week(patient):
         patient.days_of_week = (patient.days_of_week + 1) % WEEK
         if not patient.days_of_week and _mend(patient, LIFEBLOOD, rate, 1):
-            game.tell("rest week", patient, working=_sum(rate, 1, "week"))
+            game.report(happened.RestWeek(), patient, why=_rate(rate, 1, "week"))
     _count_run(game, patient, rate, times)
     if patient.care and not whole(patient):
         medic = game.look(patient.care.orders.medic.id)
         if medic and medics.hindrance(game, medic):
             patient.nursing.multiplier = 1
-            game.tell("care missed", patient, by=patient.care.orders.medic)
+            game.report(happened.CareMissed(), patient, by=patient.care.orders.medic)
         else:
             check_care(game, patient, patient.care.orders, "care check")
 
 
-def check_care(game: Game[Traveller], patient: Traveller, orders: Orders, kind: str) -> None:
+def check_care(
+    game: Game[Traveller], patient: Traveller, orders: Orders, kind: Literal["nursed", "care check"]
+) -> None:
     rolls = [game.roll(medical_check(game, patient, "care", orders))]
-    times = 2 + steps(rolls[0].margin) if rolls[0].success else 1
-    if botched(rolls[0].margin):
-        rolls.append(save(game, patient, NUMBERS.mishap_dc))
+    times = 2 + numbers(game).steps(rolls[0].margin) if rolls[0].success else 1
+    if numbers(game).botched(rolls[0].margin):
+        rolls.append(save(game, patient, numbers(game).mishap_dc))
         times = 1 if rolls[1].success else 0
     patient.nursing.checked = game.time(patient)
     patient.nursing.result = patient.nursing.multiplier = times
-    game.tell(kind, patient, *rolls, by=orders.medic, times=times)
+    game.report(
+        (happened.Nursed if kind == "nursed" else happened.CareCheck)(times=times), patient, *rolls, by=orders.medic
+    )
 
 
 def leave_care(_: Game[Traveller], patient: Traveller) -> None:
@@ -61,7 +71,7 @@ def resting_for(game: Game[Traveller], patient: Traveller) -> tuple[bool, bool]:
 
 
 def counts_toward_week(patient: Traveller) -> bool:
-    """Whether the day of rest under way is one of the seven that heal Lifeblood."""
+    """Whether the day of rest under way is one of the seven that heal Lifeblood. Ruling: a botched one is not."""
     return bool(_multiplier(patient) and patient.damage(LIFEBLOOD))
 
 
@@ -77,7 +87,7 @@ def _count_run(game: Game[Traveller], patient: Traveller, rate: int, times: int)
     if len(nursing.run) == WEEK:
         lowest, nursing.run = min(nursing.run), []
         if _mend(patient, LIFEBLOOD, rate, lowest - 1):
-            game.tell("care week", patient, lowest=lowest, working=_sum(rate, lowest - 1, "week"))
+            game.report(happened.CareWeek(lowest=lowest), patient, why=_rate(rate, lowest - 1, "week"))
 
 
 def _multiplier(patient: Traveller) -> int:
@@ -96,9 +106,8 @@ def _mend(patient: Traveller, pool: str, rate: int, units: int, level: int = 1) 
     return points > 0
 
 
-def _sum(rate: int, times: int, unit: str, medikit: int = 0, level: int | None = None) -> str:
-    con = f"{rate - medikit:+} Con" + (f" {medikit:+} medikit" if medikit else "")
-    cared = f" × {times} care" if times > 1 else ""
+def _rate(rate: int, times: int, unit: str, medikit: int = 0, level: int | None = None) -> list[Working]:
+    con, cared = rate - medikit, times if times > 1 else None
     if rate < 0:
-        return f"1 point in {1 - rate} {unit}s ({con}){cared and f', each {unit}{cared}'}".replace("-", "−")
-    return f"(1 {con}){f' × level {level}' if level else ''}{cared}".replace("-", "− ").replace("+", "+ ")
+        return [working.SlowHealing(units=1 - rate, unit=unit, con=con, medikit=medikit or None, times=cared)]
+    return [working.HealingRate(con=con, medikit=medikit or None, level=level, times=cared)]

@@ -1,19 +1,22 @@
 """The tasks that take time: surgery, outstanding feats and resuscitation. Each begins, and later ends."""
 
 from bot.engine import care, medics
-from bot.engine.actions import Prowess, Treatment
 from bot.engine.calendar import HOUR, MINUTE, parse_duration, span
+from bot.engine.commands.treatment import Prowess
 from bot.engine.dice import Check, Modifier, Roll, nonzero
 from bot.engine.game import Game
+from bot.engine.kinds import happened, working
+from bot.engine.kinds.facts import Working
 from bot.engine.notation import Target, dice
 from bot.engine.refusal import ANYWAY, NeedsReferee, Refusal
 from bot.engine.ruleset import Attempt
 from bot.engine.state import Procedure
 from bot.engine.t20 import first_aid
-from bot.engine.t20.character import ABILITIES, LIFEBLOOD, NUMBERS, STAMINA, Traveller, wait_left
-from bot.engine.t20.checks import D20, botched, grading, mishap, require_lawful, steps
+from bot.engine.t20.character import ABILITIES, LIFEBLOOD, STAMINA, Traveller, numbers, wait_left
+from bot.engine.t20.checks import D20, grading, mishap, require_lawful
 from bot.engine.t20.first_aid import Task, require_stable
 from bot.engine.t20.wounds import bring_back, heal, start_bleeding
+from bot.engine.tasks import Treatment
 
 
 def operable(patient: Traveller) -> bool:
@@ -32,13 +35,13 @@ def surgery(game: Game[Traveller], patient: Traveller, action: Treatment) -> Att
         checked = task.roll()
         _operate(game, patient, Procedure(task="surgery", medic=task.medic, ends=0, margin=checked.margin), checked)
 
-    return Attempt(begin, task.check, grading(task.orders, can_botch=True), risky=True)
+    return Attempt(begin, task.check, grading(task.orders, can_botch=True, table=numbers(game)), risky=True)
 
 
 def prowess(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
     assert isinstance(action, Prowess)
-    if action.dc < NUMBERS.dc["prowess"]:
-        raise Refusal(f"An outstanding feat has a DC of {NUMBERS.dc['prowess']} or more. For less, use /check.")
+    if action.dc < numbers(game).dc["prowess"]:
+        raise Refusal(f"An outstanding feat has a DC of {numbers(game).dc['prowess']} or more. For less, use /check.")
     stat = action.stat and game.book.score_among(action.stat, ABILITIES, "stat")
     length = parse_duration(action.duration, game.book.round) if action.duration else None
     task = Task(game, patient, "prowess", action, action.dc)
@@ -52,9 +55,11 @@ def prowess(game: Game[Traveller], patient: Traveller, action: Treatment) -> Att
         else:
             _operate(game, patient, feat, checked)
         if not checked.success:
-            game.tell("no second try", patient)
+            game.report(happened.NoSecondTry(), patient)
 
-    return Attempt(begin, task.check, grading(task.orders, can_botch=False, has_steps=False), mends=True)
+    return Attempt(
+        begin, task.check, grading(task.orders, can_botch=False, has_steps=False, table=numbers(game)), mends=True
+    )
 
 
 def resuscitate(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
@@ -62,6 +67,7 @@ def resuscitate(game: Game[Traveller], patient: Traveller, action: Treatment) ->
         raise Refusal(f"{patient.name} is alive. Leave out task, and the most urgent one is picked.")
     if patient.killed_by is None:
         raise Refusal(f"{patient.name} died of something that resuscitation can't undo. See /help topic:death.")
+    # Ruling: there is one attempt for each death, unless a referee forces another.
     if patient.tried_this_death and not (action.given.get("force") and game.actor.referee):
         text = "There is one attempt for each death, unless a referee gives force:true."
         raise NeedsReferee(text) if action.given.get("force") else Refusal(text, remedy=ANYWAY)
@@ -75,7 +81,7 @@ def resuscitate(game: Game[Traveller], patient: Traveller, action: Treatment) ->
         procedure = Procedure(task="resuscitation", medic=task.medic, ends=ends, margin=checked.margin)
         care.begin_procedure(game, patient, procedure, checked)
 
-    return Attempt(begin, task.check, grading(task.orders, can_botch=False))
+    return Attempt(begin, task.check, grading(task.orders, can_botch=False, table=numbers(game)))
 
 
 def finish(game: Game[Traveller], patient: Traveller, procedure: Procedure) -> None:
@@ -90,6 +96,7 @@ def finish(game: Game[Traveller], patient: Traveller, procedure: Procedure) -> N
 
 
 def _too_soon(game: Game[Traveller], patient: Traveller, action: Treatment, left: int) -> Attempt:
+    """Ruling: a forced second operation rolls no check, takes its time, and is a botch."""
     if not action.given.get("force"):
         raise Refusal(
             f"{patient.name} can't safely have surgery again yet. With force:true it counts as a botch.",
@@ -98,7 +105,7 @@ def _too_soon(game: Game[Traveller], patient: Traveller, action: Treatment, left
         )
     orders = medics.orders_for(game, patient, action)
     require_lawful(game, patient, "surgery", orders)
-    botch = Procedure(task="surgery", medic=orders.medic, ends=0, margin=-NUMBERS.botch)
+    botch = Procedure(task="surgery", medic=orders.medic, ends=0, margin=-numbers(game).botch)
     return Attempt(lambda: _operate(game, patient, botch), risky=True)
 
 
@@ -111,52 +118,58 @@ def _operate(game: Game[Traveller], patient: Traveller, procedure: Procedure, *c
 
 def _finish_surgery(game: Game[Traveller], patient: Traveller, procedure: Procedure) -> None:
     margin, now = procedure.margin, game.time(patient)
-    eased = NUMBERS.fatigue_hours_a_point * max(0, margin)
-    hours = max(NUMBERS.least_fatigue_hours, NUMBERS.fatigue_hours - eased)
+    eased = numbers(game).fatigue_hours_a_point * max(0, margin)
+    hours = max(numbers(game).least_fatigue_hours, numbers(game).fatigue_hours - eased)
     marks = patient.secret_marks if procedure.medic.secret else patient.marks
     until = marks.get("fatigued", now)
     marks["fatigued"] = None if until is None else max(until, now + hours * HOUR)
     if margin < 0:
-        game.tell("surgery failed", patient, by=procedure.medic, working=f"Fatigue: {hours} hours")
-        if botched(margin):
+        game.report(happened.SurgeryFailed(), patient, by=procedure.medic, why=[working.Fatigue(hours=hours)])
+        # Ruling: a botch restarts the bleeding only if the mishap's save fails.
+        if numbers(game).botched(margin):
             mishap(game, patient)
         return
-    level, extra = patient.sheet.scores["Level"], steps(margin)
+    level, extra = patient.sheet.scores["Level"], numbers(game).steps(margin)
     stamina = game.throw(dice(level + extra), STAMINA)
     heal(patient, STAMINA, stamina.total)
     heal(patient, LIFEBLOOD, level + extra)
-    working = [f"Lifeblood and dice: level {level} + {extra} for steps"]
+    why: list[Working] = [working.SurgeryDice(level=level, steps=extra)]
     for name, points in list(patient.permanent.items()):
         turned = min(points, 1 + extra)
         patient.permanent[name] -= turned
-        working.append(f"{turned} permanent {name} damage is now temporary")
+        why.append(working.MadeTemporary(name=name, points=turned))
     patient.permanent = {name: points for name, points in patient.permanent.items() if points}
     patient.operated = now
-    working.append(f"Fatigue: {NUMBERS.fatigue_hours} − {eased} for the margin, at least {NUMBERS.least_fatigue_hours}")
-    game.tell("operated", patient, stamina, by=procedure.medic, working=". ".join(working) + " hours")
+    why.append(working.Fatigue(hours=numbers(game).fatigue_hours, eased=eased, least=numbers(game).least_fatigue_hours))
+    game.report(happened.Operated(), patient, stamina, by=procedure.medic, why=why)
 
 
 def _finish_feat(game: Game[Traveller], patient: Traveller, procedure: Procedure) -> None:
+    """Ruling: any effect but one point of permanent damage is the referee's."""
     achieved = procedure.margin >= 0
     if achieved and procedure.stat and procedure.stat in patient.permanent:
         patient.permanent[procedure.stat] -= 1
         heal(patient, procedure.stat, 1)
-    game.tell("feat achieved" if achieved else "feat failed", patient, by=procedure.medic, goal=procedure.goal)
+    game.report(
+        (happened.FeatAchieved if achieved else happened.FeatFailed)(goal=procedure.goal), patient, by=procedure.medic
+    )
 
 
 def _finish_resuscitation(game: Game[Traveller], body: Traveller, procedure: Procedure) -> None:
     if procedure.margin < 0 or body.died is None:
-        game.tell("stayed dead", body, by=procedure.medic)
+        game.report(happened.StayedDead(), body, by=procedure.medic)
         return
     minutes = (game.time(body) - body.died) // MINUTE
     difficulty = (
-        Modifier(NUMBERS.resuscitation_save_dc),
-        Modifier(NUMBERS.resuscitation_dc_a_minute * minutes, "for the minutes dead"),
+        Modifier(numbers(game).resuscitation_save_dc),
+        Modifier(numbers(game).resuscitation_dc_a_minute * minutes, "for the minutes dead"),
     )
-    modifiers = (Modifier(body.fort, "Fort"), *nonzero(Modifier(steps(procedure.margin), "steps")))
+    modifiers = (Modifier(body.fort, "Fort"), *nonzero(Modifier(numbers(game).steps(procedure.margin), "steps")))
     target = Target(sum(value for value, _ in difficulty))
+    # Ruling: a natural 20 is only a number on this save.
     saved = game.roll(Check(D20, modifiers, target, "Save", difficulty, naturals=(1, None)))
     if saved.success:
+        # Ruling: they come back dying, with no Stamina and no ability below 1.
         bring_back(body, lifeblood=-1, stamina=0)
         start_bleeding(game, body)
-    game.tell("resuscitated" if saved.success else "stayed dead", body, saved, by=procedure.medic)
+    game.report(happened.Resuscitated() if saved.success else happened.StayedDead(), body, saved, by=procedure.medic)

@@ -4,17 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.engine import care, medics
-from bot.engine.actions import Treatment
 from bot.engine.commands.treatment import SURGERY, require_living, require_out_of_care
 from bot.engine.game import Game
+from bot.engine.kinds import happened
 from bot.engine.refusal import Refusal
 from bot.engine.ruleset import Attempt
 from bot.engine.state import Affliction
 from bot.engine.t20 import first_aid, procedures
 from bot.engine.t20.afflictions import CONDITIONS
-from bot.engine.t20.character import LIFEBLOOD, Traveller, wait_left, whole
+from bot.engine.t20.character import LIFEBLOOD, Traveller, numbers, wait_left, whole
 from bot.engine.t20.checks import grading, medical_check, require_lawful
 from bot.engine.t20.healing import check_care
+from bot.engine.tasks import Treatment
 from bot.engine.text import counted
 
 
@@ -81,12 +82,12 @@ def _care(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attem
         care.begin_care(game, patient, orders)
         if stands:
             patient.nursing.multiplier = patient.nursing.result
-            game.tell("care resumed", patient, by=orders.medic, times=patient.nursing.result)
+            game.report(happened.CareResumed(times=patient.nursing.result), patient, by=orders.medic)
         else:
             check_care(game, patient, orders, "nursed")
 
     check = None if stands else medical_check(game, patient, "care", orders)
-    return Attempt(begin, check, grading(orders, can_botch=True))
+    return Attempt(begin, check, grading(orders, can_botch=True, table=numbers(game)))
 
 
 def _in_the_autodoc(patient: Traveller) -> bool:
@@ -105,9 +106,13 @@ def _attend(task: str, game: Game[Traveller], patient: Traveller, action: Treatm
             # A medic whom the players know of stays, or they would see them go.
             if not orders.medic.secret or affliction.secret or affliction.orders is None or affliction.secretly_tended:
                 affliction.orders = orders
-        game.tell("assigned", patient, by=orders.medic, task=task)
+        game.report(happened.Assigned(task=task), patient, by=orders.medic)
 
-    return Attempt(begin, medical_check(game, patient, task, orders), grading(orders, can_botch=False, has_steps=False))
+    return Attempt(
+        begin,
+        medical_check(game, patient, task, orders),
+        grading(orders, can_botch=False, has_steps=False, table=numbers(game)),
+    )
 
 
 _TASKS: dict[str, Callable[[Game[Traveller], Traveller, Treatment], Attempt]] = {

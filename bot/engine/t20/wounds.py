@@ -1,46 +1,48 @@
 """Taking a hit, bleeding and death, and every other way that a pool moves."""
 
 from bot.engine import care
-from bot.engine.actions import Injure
 from bot.engine.dice import Check, Hit
 from bot.engine.game import Game
+from bot.engine.kinds import happened, working
+from bot.engine.kinds.facts import Working
 from bot.engine.notation import Target, dice
 from bot.engine.refusal import Refusal
 from bot.engine.ruleset import Placement
-from bot.engine.t20.character import ABILITIES, LIFEBLOOD, NUMBERS, STAMINA, Traveller
-from bot.engine.text import counted, listing
+from bot.engine.t20.character import ABILITIES, LIFEBLOOD, STAMINA, Traveller, numbers
+from bot.engine.text import listing
+from bot.engine.wound import Terms
 
 
-def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure) -> None:
+def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Terms) -> None:
     pool = action.to and game.book.score_among(action.to, game.book.hit_locations, "to")
     if action.permanent and pool not in ABILITIES:
         raise Refusal(f"Only ability damage can be permanent. Give to, with {listing(ABILITIES)}.")
     total = hit.total * (2 if action.critical else 1)
-    working = [f"Critical: {hit.total} × 2"] if action.critical else []
+    why: list[Working] = [working.Critical(total=hit.total, times=2)] if action.critical else []
     if pool and pool != STAMINA:
         losses = {pool: total if pool == LIFEBLOOD else min(total, victim.scores[pool])}
     else:
         armor = victim.sheet.scores["AR"] if action.armor is None else action.armor
-        bled = 0 if pool else total if action.critical else _past_armor(hit, armor, working)
+        bled = 0 if pool else total if action.critical else _past_armor(hit, armor, why)
         beyond = max(0, total - victim.scores[STAMINA]) if game.scene.stamina_overflow else 0
         if beyond and bled < total:
-            capped = f", but no more than the hit's {total} in all" if bled + beyond > total else ""
-            working.append(f"The {beyond} beyond Stamina costs Lifeblood too{capped}")
+            why.append(working.Overflow(beyond=beyond, total=total if bled + beyond > total else None))
+        # Ruling: the loss of Lifeblood never exceeds the hit's total.
         losses = {STAMINA: min(total, victim.scores[STAMINA]), LIFEBLOOD: min(total, bled + beyond)}
     if not any(losses.values()):
-        game.tell("unharmed", victim, *hit.rolls)
+        game.report(happened.Unharmed(), victim, *hit.rolls)
         return
     care.interrupt(game, victim)
     if pool and action.permanent:
         victim.permanent[pool] = victim.permanent.get(pool, 0) + losses[pool]
-        working.append("Permanent: only surgery or an outstanding feat will mend it")
+        why.append(working.Permanent())
     for name, points in losses.items():
         lose(game, victim, name, points)
-    game.tell("wound", victim, *hit.rolls, damage=total, working=". ".join(working))
+    game.report(happened.Wound(damage=total), victim, *hit.rolls, why=why)
 
 
 def placements(
-    game: Game[Traveller], victim: Traveller, hit: Hit, action: Injure, settled: tuple[str, ...]
+    game: Game[Traveller], victim: Traveller, hit: Hit, action: Terms, settled: tuple[str, ...]
 ) -> list[Placement]:
     """A T20 hit leaves nothing to choose."""
     return []
@@ -66,17 +68,18 @@ def heal(patient: Traveller, pool: str, points: int) -> None:
 
 
 def start_bleeding(game: Game[Traveller], victim: Traveller) -> None:
+    # Ruling: any loss that leaves Lifeblood below 0 also takes Stamina to 0.
     victim.scores[STAMINA] = 0
     if victim.bleeds is None:
         victim.bleeds = game.time(victim) + game.book.round
 
 
 def bleed(game: Game[Traveller], victim: Traveller) -> None:
-    clots = game.roll(Check(dice(1, 100), target=Target(NUMBERS.clot_chance, under=True), purpose="Clotting"))
+    clots = game.roll(Check(dice(1, 100), target=Target(numbers(game).clot_chance, under=True), purpose="Clotting"))
     victim.bleeds = None
     if not clots.success:
         lose(game, victim, LIFEBLOOD, 1)
-    game.tell("clotted" if clots.success else "bled", victim, clots)
+    game.report(happened.Clotted() if clots.success else happened.Bled(), victim, clots)
 
 
 def bring_back(body: Traveller, lifeblood: int, stamina: int) -> None:
@@ -94,7 +97,7 @@ def reanimate(_: Game[Traveller], body: Traveller) -> None:
 def correct(game: Game[Traveller], character: Traveller, values: dict[str, int]) -> None:
     fell = values.get(LIFEBLOOD, 0) < min(0, character.scores[LIFEBLOOD])
     character.scores |= values
-    if character.dead and not _cause_of_death(character):
+    if character.dead and not _cause_of_death(game, character):
         _revive(character)
         fell = character.scores[LIFEBLOOD] < 0
     if fell and not character.dead:
@@ -114,26 +117,26 @@ def rebase(game: Game[Traveller], character: Traveller, shift: dict[str, int]) -
         correct(game, character, values)
 
 
-def _past_armor(hit: Hit, armor: int, working: list[str]) -> int:
+def _past_armor(hit: Hit, armor: int, why: list[Working]) -> int:
     """Each point of AR removes a die, lowest first, but the highest stays. The rest comes off the total."""
     faces = sorted(hit.groups)
     removed = faces[: min(armor, max(0, len(faces) - 1))]
     spare = armor - len(removed)
     left = max(0, hit.total - sum(removed) - spare)
     if armor:
-        steps = [f"the {listing(map(str, removed), 'and')}"] * bool(removed) + [counted(spare, "point")] * bool(spare)
-        working.append(f"AR {armor} takes away {', then '.join(steps)}, leaving {left} for Lifeblood")
+        why.append(working.ArmorTakes(armor=armor, dice=removed, spare=spare or None, left=left))
     return left
 
 
-def _cause_of_death(character: Traveller) -> str | None:
-    if character.scores[LIFEBLOOD] <= NUMBERS.death_lifeblood:
+def _cause_of_death(game: Game[Traveller], character: Traveller) -> str | None:
+    """Ruling: Con 0 kills, as well as the loss of Lifeblood."""
+    if character.scores[LIFEBLOOD] <= numbers(game).death_lifeblood:
         return LIFEBLOOD
     return "Con" if character.scores["Con"] == 0 else None
 
 
 def _die_if_spent(game: Game[Traveller], character: Traveller) -> None:
-    if cause := _cause_of_death(character):
+    if cause := _cause_of_death(game, character):
         character.killed_by = character.killed_by or cause
         character.bleeds = None
         care.die(game, character)
@@ -145,7 +148,7 @@ def _revive(body: Traveller) -> None:
 
 
 def _tidy(character: Traveller) -> None:
-    """A pool that is full forgets its rest so far. A raised ability sheds temporary damage first."""
+    """Drop the rest counted toward a full pool, and cap permanent damage at the damage that is left."""
     capped = {name: min(points, character.damage(name)) for name, points in character.permanent.items()}
     character.permanent = {name: points for name, points in capped.items() if points}
     character.units = {pool: units for pool, units in character.units.items() if units and character.temporary(pool)}

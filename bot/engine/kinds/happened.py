@@ -1,0 +1,476 @@
+"""Each kind of event, with its facts. Its words are under [events] in `data/phrases.toml`."""
+
+from bot.engine.kinds.facts import Happening
+
+# The campaign
+
+
+class Started(Happening):
+    name: str
+    rules: str
+    referee: str
+    log: str
+
+
+class Imported(Happening):
+    name: str
+    rules: str
+    entries: int
+
+
+class Setting(Happening):
+    setting: str
+    value: str | int | bool
+
+
+class RefereeAdded(Happening):
+    member: str
+
+
+class RefereeRemoved(Happening):
+    member: str
+
+
+class RuleSet(Happening):
+    name: str
+    before: int
+    after: int
+    book: int
+    meaning: str
+
+
+class ModifierSet(Happening):
+    name: str
+    dm: int
+
+
+class ModifierRemoved(Happening):
+    name: str
+
+
+class ChannelClaimed(Happening):
+    channel: str
+
+
+class ChannelReleased(Happening):
+    channel: str
+
+
+class MentionsOn(Happening): ...
+
+
+class MentionsOff(Happening): ...
+
+
+class BoardMoved(Happening):
+    channel: str
+
+
+class Asked(Happening):
+    member: str
+    request: str
+
+
+class RequestFailed(Happening):
+    member: str
+    request: str
+    reason: str
+
+
+class Declined(Happening):
+    member: str
+    request: str
+
+
+class Undone(Happening):
+    entry: int
+    what: str
+
+
+class Redone(Happening):
+    what: str
+
+
+class Replaced(Happening):
+    entry: int
+
+
+class LogKept(Happening): ...
+
+
+class ClockSet(Happening): ...
+
+
+class Restored(Happening): ...
+
+
+class Returned(Happening): ...
+
+
+class Withdrawn(Happening): ...
+
+
+# Characters
+
+
+class Added(Happening):
+    scores: str
+    skills: str
+    feats: str
+    gear: str
+    notes: str
+    player: str
+    left_out: str
+
+
+class Edited(Happening): ...
+
+
+class Adjusted(Happening): ...
+
+
+class Chosen(Happening):
+    member: str
+
+
+class Retired(Happening):
+    fate: str
+
+
+class Changed(Happening): ...
+
+
+class Summary(Happening): ...
+
+
+class Revealed(Happening):
+    name: str
+
+
+class NoEffectYet(Happening):
+    name: str
+
+
+class Marked(Happening):
+    name: str
+
+
+class MarkedFor(Happening):
+    name: str
+    length: int
+
+
+class MarkEnded(Happening):
+    name: str
+
+
+# Dice
+
+
+class Roll(Happening):
+    member: str
+    total: int
+
+
+class Check(Happening):
+    test: str
+    total: int
+
+
+# Wounds
+
+
+class Wound(Happening):
+    damage: int
+    upp: str | None = None
+
+
+class Placed(Happening):
+    damage: int
+
+
+class Unharmed(Happening): ...
+
+
+class Bled(Happening): ...
+
+
+class Clotted(Happening): ...
+
+
+class Mishap(Happening): ...
+
+
+class MishapEscaped(Happening): ...
+
+
+class Exposed(Happening):
+    name: str
+
+
+class Resisted(Happening):
+    name: str
+
+
+class Succumbed(Happening):
+    name: str
+
+
+# Time
+
+
+class Time(Happening):
+    length: int
+
+
+class Rest(Happening):
+    length: int
+
+
+class Rounds(Happening):
+    rounds: int
+    length: int
+
+
+class FightClosed(Happening): ...
+
+
+class NoFight(Happening): ...
+
+
+class RestOrdered(Happening):
+    names: list[str]
+    length: int | None = None
+
+
+class RestStopped(Happening):
+    names: list[str]
+
+
+class CantRest(Happening, kind="can't rest"): ...
+
+
+class Unrested(Happening):
+    names: list[str]
+    length: int
+
+
+class StoppedDying(Happening, kind="stopped: dying"):
+    left: int | None = None
+
+
+class StoppedHarmed(Happening, kind="stopped: harmed"):
+    left: int | None = None
+
+
+class StoppedDied(Happening, kind="stopped: died"):
+    left: int | None = None
+
+
+class StoppedBerth(Happening, kind="stopped: berth"):
+    left: int | None = None
+
+
+class StoppedBusy(Happening, kind="stopped: busy"):
+    left: int
+
+
+# Healing
+
+
+class Reset(Happening): ...
+
+
+class Woke(Happening): ...
+
+
+class StayedOut(Happening): ...
+
+
+class RestDay(Happening):
+    day: int
+    days: int
+
+
+class RestHour(Happening): ...
+
+
+class AbilitiesMended(Happening): ...
+
+
+class RestWeek(Happening): ...
+
+
+class CareWeek(Happening):
+    lowest: int
+
+
+class RestedDay(Happening): ...
+
+
+class ActiveDay(Happening): ...
+
+
+class CareDay(Happening): ...
+
+
+class BadDay(Happening): ...
+
+
+class MindMended(Happening): ...
+
+
+# Treatment
+
+
+class Procedure(Happening):
+    task: str
+    length: int
+
+
+class Cancelled(Happening):
+    task: str
+
+
+class Treated(Happening): ...
+
+
+class TreatedInVain(Happening): ...
+
+
+class NeedsASickbay(Happening):
+    task: str | None = None
+
+
+class TaskFailed(Happening):
+    task: str
+
+
+class AidFailed(Happening): ...
+
+
+class TaskBotched(Happening):
+    task: str
+
+
+class Revived(Happening): ...
+
+
+class Stabilized(Happening):
+    steps: int
+    step: int
+
+
+class RestoredDamage(Happening):
+    steps: int
+    step: int
+
+
+class Drugged(Happening):
+    doses: int | None = None
+
+
+class Overdosed(Happening):
+    doses: int | None = None
+
+
+class Aided(Happening): ...
+
+
+class Operated(Happening): ...
+
+
+class SurgeryFailed(Happening): ...
+
+
+class FeatAchieved(Happening):
+    goal: str
+
+
+class FeatFailed(Happening):
+    goal: str
+
+
+class NoSecondTry(Happening): ...
+
+
+class Resuscitated(Happening): ...
+
+
+class StayedDead(Happening): ...
+
+
+class Assigned(Happening):
+    task: str
+
+
+class Attended(Happening):
+    name: str
+
+
+class Unused(Happening):
+    task: str
+    options: list[str]
+
+
+class Admitted(Happening):
+    days: int
+
+
+class ProRated(Happening, kind="pro-rated"):
+    served: int
+    days: int
+
+
+class StayOver(Happening): ...
+
+
+class InCare(Happening): ...
+
+
+class Nursed(Happening):
+    times: int
+
+
+class CareResumed(Happening):
+    times: int
+
+
+class CareCheck(Happening):
+    times: int
+
+
+class CareMissed(Happening): ...
+
+
+class CareEnded(Happening): ...
+
+
+class Recovered(Happening): ...
+
+
+# Low berths
+
+
+class Frozen(Happening): ...
+
+
+class FrozenInTime(Happening):
+    length: int
+
+
+class FrozenLate(Happening):
+    length: int
+
+
+class TakenOut(Happening): ...
+
+
+class Thawed(Happening): ...
+
+
+class DiedThawing(Happening): ...
+
+
+class Reanimated(Happening):
+    tl: int

@@ -1,0 +1,49 @@
+"""Each kind of remark on a chart, with its facts. Its words are under [remarks] in `data/phrases.toml`."""
+
+from bot.engine.kinds.facts import Noted
+
+
+class FunctionsAt(Noted):
+    upp: str
+
+
+class NeedsHospital(Noted):
+    level: int
+
+
+class DaysServed(Noted):
+    served: int
+    days: int
+
+
+class DaysRested(Noted):
+    rested: int
+    days: int
+
+
+class Permanent(Noted):
+    damage: str
+
+
+class Wait(Noted):
+    task: str
+    length: int
+
+
+class CareRate(Noted):
+    times: int
+
+
+class WeekSoFar(Noted):
+    days: int
+
+
+class FirstAidWindow(Noted):
+    times: int
+    length: int
+
+
+class NeedsSurgery(Noted): ...
+
+
+class Worsens(Noted): ...

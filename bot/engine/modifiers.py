@@ -1,0 +1,47 @@
+"""The campaign's named modifiers."""
+
+import difflib
+import re
+
+from bot.engine import limits
+from bot.engine.dice import Modifier, nonzero
+from bot.engine.game import Game
+from bot.engine.refusal import Refusal
+from bot.engine.state import C
+from bot.engine.text import key, listing, pick
+
+_TIMES = re.compile(r"(.+?)\s*[x×*]\s*(\d{1,2})|(\d{1,2})\s*[x×*]\s*(.+)", re.IGNORECASE)
+
+
+def known(game: Game[C]) -> dict[str, int]:
+    """The rule set's own, as this campaign has changed them."""
+    return {name: dm for name, dm in (game.book.modifiers | game.scene.modifiers).items() if dm is not None}
+
+
+def named(game: Game[C], typed: str | None) -> tuple[Modifier, ...]:
+    """Read a list such as `dim light, aim x2`."""
+    table = known(game) if typed else {}
+    counts: dict[str, int] = {}
+    for part in filter(None, map(str.strip, re.split("[,;]", typed or ""))):
+        found = None if pick(part, table) else _TIMES.fullmatch(part)
+        name = find(table, found[1] or found[4] if found else part)
+        counts[name] = counts.get(name, 0) + (int(found[2] or found[3]) if found else 1)
+    if sum(abs(table[name]) * times for name, times in counts.items()) > limits.MODIFIER:
+        raise Refusal(f"Modifiers can come to at most {limits.MODIFIER:,}.")
+    return tuple(
+        Modifier(table[name] * times, name if times == 1 else f"{name} × {times}") for name, times in counts.items()
+    )
+
+
+def typed_in(game: Game[C], dm: int, typed: str | None) -> tuple[Modifier, ...]:
+    """A command's `modifiers` and `dm`."""
+    return (*named(game, typed), *nonzero(Modifier(dm, "dm")))
+
+
+def find(table: dict[str, int], typed: str) -> str:
+    starting = [name for name in table if key(name).startswith(key(typed))]
+    if name := pick(typed, table) or (starting[0] if len(starting) == 1 else None):
+        return name
+    near = starting[:8] or difflib.get_close_matches(typed.lower(), table)
+    hint = f"Did you mean {listing(near)}?" if near else "/campaign modifier lists them, and a referee can add one."
+    raise Refusal(f"There is no modifier “{typed}”. {hint} A plain number goes in dm.")

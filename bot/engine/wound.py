@@ -1,0 +1,42 @@
+"""A wound as a value: its dice as they fell, and the terms on which it lands."""
+
+from typing import Protocol, Self
+
+from bot.engine.dice import Hit
+from bot.engine.state import Stored
+
+
+class Terms(Protocol):
+    """How a wound lands. Both /injure and a `Wound` say so."""
+
+    @property
+    def to(self) -> str | None: ...
+    @property
+    def armor(self) -> int | None: ...
+    @property
+    def critical(self) -> bool: ...
+    @property
+    def effect(self) -> int: ...
+    @property
+    def permanent(self) -> bool: ...
+
+
+class Wound(Stored, frozen=True):
+    """Each of `groups` is a die, and `flat` is what is added to them. `armor` stands in for the victim's own."""
+
+    groups: tuple[int, ...]
+    flat: int = 0
+    to: str | None = None
+    armor: int | None = None
+    critical: bool = False
+    effect: int = 0
+    permanent: bool = False
+
+    @classmethod
+    def of(cls, hit: Hit, terms: Terms | None = None) -> Self:
+        given = {name: value for name, value in vars(terms).items() if name in cls.model_fields} if terms else {}
+        return cls(**given | {"groups": hit.groups, "flat": hit.flat})
+
+    @property
+    def hit(self) -> Hit:
+        return Hit(self.groups, self.flat)

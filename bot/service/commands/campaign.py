@@ -1,0 +1,136 @@
+"""/campaign start, settings and referee, and /board."""
+
+import secrets
+from typing import Annotated
+
+from bot.engine import limits, modifiers
+from bot.engine.books import BOOKS
+from bot.engine.calendar import FIRST_DATE, parse_date
+from bot.engine.commands.house_rules import CampaignModifier, CampaignRule, rule_named
+from bot.engine.commands.roster import CampaignSettings
+from bot.engine.events import Event
+from bot.engine.kinds import happened
+from bot.engine.option_types import CampaignName, Here
+from bot.engine.options import About, Action, Channel
+from bot.engine.refusal import Refusal
+from bot.engine.state import Campaign, Member, Scene
+from bot.engine.text import squeeze
+from bot.present import charts, house_rules
+from bot.service.calls import Answer, Caller
+from bot.service.commands import channels
+from bot.service.handlers import changes, outside, shows
+from bot.service.playing import play
+from bot.service.turn import Change, Shown, Turn, Visit
+from bot.store.records import Seat
+
+UNNAMED = "Traveller"
+
+
+def usable_log(channel: Channel) -> Channel:
+    if channel.problem:
+        raise Refusal(f"{channel.name} won't do: {channel.problem}. Pick another channel, or change its permissions.")
+    return channel
+
+
+class CampaignStart(Action):
+    """Start a campaign. Needs Manage Server."""
+
+    command = "campaign start"
+    server_wide = claims = True
+    undoable = False
+    rules: Annotated[str, About("The rule set.", choices=tuple(BOOKS))]
+    name: CampaignName = None
+    log: Annotated[Channel | None, About("Where the log goes. By default this channel.")] = None
+    referee: Annotated[Member | None, About("The referee. By default you.")] = None
+    date: Annotated[str | None, About("The first day, as DDD-YYYY. By default 001-1105.")] = None
+    here: Here = False
+
+
+@outside(CampaignStart)
+async def found(visit: Visit, action: CampaignStart) -> Change | Answer:
+    if refusal := await channels.refuse_another(visit, action, here=action.here):
+        return refusal
+    return await channels.settled(visit, start(visit.caller, action))
+
+
+def start(caller: Caller, action: CampaignStart) -> Change:
+    scene = Scene(name=squeeze(action.name or UNNAMED), rules=action.rules, now=parse_date(action.date or FIRST_DATE))
+    referee = action.referee or caller.member
+    seat = new_seat(caller, (referee,), usable_log(action.log or caller.channel))
+    started = happened.Started(name=scene.name, rules=BOOKS[scene.rules].title, referee=referee.name, log=seat.log.name)
+    return Change(seat, Campaign(scene, {}), [Event.of(started, scene.now)], founding=[])
+
+
+@shows(CampaignSettings)
+async def settings(turn: Turn, _: CampaignSettings) -> Shown:
+    card = charts.settings_card(turn.game(), [one.name for one in turn.seat.referees], turn.seat.log.name)
+    listings = await turn.store.servers.listings(turn.seat.server)
+    card.lines += [f"Played in: {channels.where(turn.caller, one)}" for one in listings if one.id == turn.seat.id]
+    return Shown(card)
+
+
+@shows(CampaignRule)
+async def list_rules(turn: Turn, action: CampaignRule) -> Shown:
+    book = turn.game().book
+    return Shown(house_rules.rules_card(book, [rule_named(book, action.name)] if action.name else list(book.about)))
+
+
+@shows(CampaignModifier)
+async def list_modifiers(turn: Turn, _: CampaignModifier) -> Shown:
+    return Shown(house_rules.modifiers_card(modifiers.known(turn.game())))
+
+
+@changes(CampaignSettings)
+async def change_settings(turn: Turn, action: CampaignSettings) -> Change:
+    change = await play(turn, action)
+    if action.log:
+        change.seat = change.seat.model_copy(update={"log": usable_log(action.log)})
+    await channels.follow_settings(turn, action, change)
+    return change
+
+
+class CampaignReferee(Action):
+    """Add or remove a referee. Needs a referee or Manage Server."""
+
+    command = "campaign referee"
+    referee_only = manager = True
+    undoable = False
+    member: Annotated[Member, About("The member.")]
+    remove: Annotated[bool, About("Remove them instead.")] = False
+
+
+@changes(CampaignReferee)
+async def change_referees(turn: Turn, action: CampaignReferee) -> Change:
+    others = tuple(referee for referee in turn.seat.referees if referee.id != action.member.id)
+    referees = others if action.remove else (*others, action.member)
+    if action.remove and others == turn.seat.referees:
+        raise Refusal(f"{action.member.name} is not a referee. /campaign settings lists them.")
+    if not (referees or turn.caller.manager):
+        raise Refusal("That would leave no referee. Add another first.")
+    if len(referees) > limits.REFEREES:
+        raise Refusal(f"A campaign has at most {limits.REFEREES} referees. Remove one first.")
+    event = turn.report(
+        (happened.RefereeRemoved if action.remove else happened.RefereeAdded)(member=action.member.name)
+    )
+    return Change(turn.seat.model_copy(update={"referees": referees}), turn.campaign, [event])
+
+
+class Board(Action):
+    """Keep the triage board in this channel."""
+
+    command = "board"
+    referee_only = True
+    undoable = False
+
+
+@changes(Board)
+async def move_board(turn: Turn, _: Board) -> Change:
+    channel = usable_log(turn.caller.channel)
+    event = turn.report(happened.BoardMoved(channel=channel.name))
+    return Change(turn.seat.model_copy(update={"board": channel}), turn.campaign, [event])
+
+
+def new_seat(caller: Caller, referees: tuple[Member, ...], log: Channel) -> Seat:
+    """A new campaign's seat. Its id is random, so an erased campaign's buttons never fit a later one."""
+    assert caller.server
+    return Seat(id=1 + secrets.randbits(48), server=caller.server, referees=referees, log=log)

@@ -1,0 +1,184 @@
+"""Where a server's campaigns are played: /campaign channel, /campaign list, and the claims of a new campaign."""
+
+from typing import Annotated
+
+from bot.engine import limits
+from bot.engine.books import BOOKS
+from bot.engine.commands.roster import CampaignSettings
+from bot.engine.kinds import happened
+from bot.engine.options import About, Action, Channel
+from bot.engine.refusal import Refusal
+from bot.engine.text import listing
+from bot.present import notices
+from bot.present.markup import bold, escape, plain
+from bot.present.reply import Reply
+from bot.service import offers
+from bot.service.calls import CANT_POST, Answer, Caller
+from bot.service.handlers import changes, outside
+from bot.service.offers import Offer
+from bot.service.permissions import require_manager
+from bot.service.turn import Change, Turn, Visit
+from bot.store.records import EVERYWHERE, Directory, Listing
+
+_MOST_NAMED = 8
+_MOST_PICKS = 25
+
+
+class CampaignChannel(Action):
+    """Play this campaign in a further channel, thread or category."""
+
+    command = "campaign channel"
+    referee_only = claims = True
+    undoable = askable = False
+    channel: Annotated[Channel, About("One in which you can post.", categories=True)]
+    remove: Annotated[bool, About("Stop playing it there.")] = False
+
+
+@changes(CampaignChannel)
+async def change_channels(turn: Turn, action: CampaignChannel) -> Change:
+    if not action.remove:
+        return await _claim(turn, action.channel)
+    directory = await turn.store.servers.directory(turn.seat.server)
+    if directory.claims.get(action.channel.id) != turn.seat.id:
+        raise Refusal(
+            f"This campaign does not claim {action.channel.name}. /campaign settings says where it is played."
+        )
+    _require_another(directory, turn.seat.id, action.channel)
+    released = turn.report(happened.ChannelReleased(channel=action.channel.name))
+    return Change(turn.seat, turn.campaign, [released], quiet=True, hidden=True, releasing=[action.channel])
+
+
+class PlayHere(Action):
+    """Claim the channel in which this is pressed. It is the way back to a campaign whose channels are gone."""
+
+    command = "play here"
+    button_only = bare = referee_only = manager = claims = discreet = True
+    undoable = askable = False
+
+
+@changes(PlayHere)
+async def play_here(turn: Turn, _: PlayHere) -> Change:
+    return await _claim(turn, turn.caller.channel)
+
+
+class CampaignList(Action):
+    """List this server's campaigns, and where they are played."""
+
+    command = "campaign list"
+    looks = server_wide = True
+
+
+@outside(CampaignList)
+async def list_campaigns(visit: Visit, _: CampaignList) -> Answer:
+    caller = visit.caller
+    listed = await _known_to(visit)
+    lines = [f"{bold(escape(one.name))} ({_rules(one)}): {where(caller, one)}" for one in listed]
+    reply = Reply("Campaigns", lines or ["None that you can see. Manage Server starts one with /campaign start."])
+    here = visit.record.seat.id if visit.record else None
+    movable = [one for one in listed if one.id != here and (caller.manager or caller.member.id in one.referees)]
+    movable.sort(key=lambda one: bool(_visible(caller, one)))
+    reply.buttons = [
+        offers.bare(PlayHere, one.id, f"Play {one.name} here", listed=True) for one in movable[:_MOST_PICKS]
+    ]
+    reply.prompt = "Play one in this channel too"
+    return Answer(reply.attach_overflow("campaigns.txt"))
+
+
+async def none_here(visit: Visit) -> Refusal:
+    if not (await visit.store.servers.directory(visit.server)).campaigns:
+        return Refusal("There is no campaign here yet. A member with Manage Server begins one with /campaign start.")
+    seen = [one for one in await _known_to(visit) if _visible(visit.caller, one)]
+    places = "".join(f" {one.name} is in {plain(where(visit.caller, one))}." for one in seen[:_MOST_NAMED])
+    return Refusal(f"No campaign is played in this channel.{places} /campaign list shows those that you can see.")
+
+
+def where(caller: Caller, campaign: Listing) -> str:
+    names = [escape(one.name) or "any channel that no other campaign has" for one in _visible(caller, campaign)]
+    return listing(names, "and") or "no channel that you can see"
+
+
+async def refuse_another(visit: Visit, action: Action, *, here: bool) -> Answer | None:
+    """Refuse a new campaign that can't be started here, or that may not have been meant as a further one."""
+    caller, directory = visit.caller, await visit.store.servers.directory(visit.server)
+    require_manager(caller)
+    if len(directory.campaigns) >= limits.CAMPAIGNS:
+        raise Refusal(f"A server has at most {limits.CAMPAIGNS} campaigns. /campaign delete makes room.")
+    if visit.record and caller.channel.id in directory.claims:
+        raise Refusal(
+            f"This channel has a campaign, {visit.record.campaign.scene.name}. Start a further one in another channel "
+            "or thread with here:true. To begin again, /campaign delete it first."
+        )
+    if here or not directory.campaigns:
+        return None
+    reply = notices.refused("This server has a campaign already. For a further one in this channel, give here:true.")
+    further = [Offer.to("Start it here", action.model_validate(action.written | {"here": True}), style="main")]
+    await visit.store.save_offers(directory.campaigns[0], (caller.cause, offers.written(further)))
+    reply.buttons = offers.buttons(caller.cause, further)
+    return Answer(reply, ok=False)
+
+
+async def settled(visit: Visit, change: Change) -> Change:
+    """A new campaign claims this channel and, if they are free, its log channel and everywhere else."""
+    directory = await visit.store.servers.directory(visit.server)
+    change.claiming = [visit.caller.channel]
+    if directory.claimant(change.seat.log) is None:
+        change.claiming.append(change.seat.log)
+    if not directory.campaigns:
+        change.claiming.append(EVERYWHERE)
+    return change
+
+
+async def follow_settings(turn: Turn, action: CampaignSettings, change: Change) -> None:
+    directory = await turn.store.servers.directory(turn.seat.server)
+    if action.log and directory.claimant(action.log) is None:
+        change.claiming.append(action.log)
+    if action.everywhere:
+        _require_free(turn, directory.find(EVERYWHERE), "Another campaign is played everywhere")
+        change.claiming.append(EVERYWHERE)
+    elif action.everywhere is False:
+        _require_another(directory, turn.seat.id, EVERYWHERE)
+        change.releasing.append(EVERYWHERE)
+
+
+async def _claim(turn: Turn, channel: Channel) -> Change:
+    """It is answered privately, since players may not see the channel."""
+    directory = await turn.store.servers.directory(turn.seat.server)
+    if channel.problem == CANT_POST:
+        raise Refusal(f"{channel.name} won't do: {channel.problem}.")
+    _require_free(turn, directory.claimant(channel), f"Another campaign is played in {channel.name}")
+    if list(directory.claims.values()).count(turn.seat.id) >= limits.CHANNELS:
+        raise Refusal(f"A campaign claims at most {limits.CHANNELS} channels. Claim their category, or remove one.")
+    claimed = turn.report(happened.ChannelClaimed(channel=channel.name))
+    return Change(turn.seat, turn.campaign, [claimed], quiet=True, hidden=True, claiming=[channel])
+
+
+def _require_free(turn: Turn, claimant: int | None, otherwise: str) -> None:
+    if claimant not in (None, turn.seat.id) and not turn.caller.manager:
+        raise Refusal(f"{otherwise}. Its referee can give that up, or a member with Manage Server can take it over.")
+
+
+def _require_another(directory: Directory, campaign: int, leaving: Channel) -> None:
+    if not any(owner == campaign and place != leaving.id for place, owner in directory.claims.items()):
+        raise Refusal(
+            "That would leave the campaign with nowhere to be played. Use /campaign channel to add one first."
+        )
+
+
+async def _known_to(visit: Visit) -> list[Listing]:
+    """The campaigns that the caller can see or referees and, for Manage Server, those left with no channel."""
+    caller = visit.caller
+    return [
+        one
+        for one in await visit.store.servers.listings(visit.server)
+        if _visible(caller, one) or caller.member.id in one.referees or (caller.manager and not one.channels)
+    ]
+
+
+def _visible(caller: Caller, campaign: Listing) -> list[Channel]:
+    here = (EVERYWHERE.id, caller.channel.id, *caller.channel.parents)
+    seen = [one for one in campaign.channels if one.id in here or caller.sees is None or caller.sees(one.id)]
+    return sorted(seen, key=lambda one: one.id == EVERYWHERE.id)
+
+
+def _rules(campaign: Listing) -> str:
+    return BOOKS[campaign.rules].short_title if campaign.rules in BOOKS else "damaged"

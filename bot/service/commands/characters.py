@@ -1,0 +1,73 @@
+"""/character import and /status."""
+
+import asyncio
+from typing import Annotated
+
+from bot import sheets
+from bot.engine import names
+from bot.engine.commands.roster import Recruits
+from bot.engine.game import Game
+from bot.engine.option_types import Npc, Player
+from bot.engine.options import About, Action, Upload
+from bot.engine.refusal import Refusal
+from bot.present import charts
+from bot.service import next_steps, pastes
+from bot.service.calls import Answer
+from bot.service.handlers import changes, shows
+from bot.service.playing import play
+from bot.service.post import LONG_ENTRY
+from bot.service.turn import Change, Shown, Turn
+
+
+class CharacterImport(Action):
+    """Add characters from a Foundry, text or CSV file, or from a paste."""
+
+    command = "character import"
+    askable = False
+    discreet = True
+    file: Annotated[Upload | None, About("The file. Without one, a paste box opens.")] = None
+    player: Player = None
+    npc: Npc = False
+    text: Annotated[str | None, About("The text itself, in place of a file.", length=4000, verbatim=True)] = None
+
+    @property
+    def opens_a_form(self) -> bool:
+        return not (self.file or self.text)
+
+
+@changes(CharacterImport)
+async def import_or_ask(turn: Turn, action: CharacterImport) -> Change | Answer:
+    return pastes.ask_for(turn.game().book, action) if action.opens_a_form else await import_characters(turn, action)
+
+
+async def import_characters(turn: Turn, action: CharacterImport) -> Change:
+    book = turn.game().book
+    if action.file and action.text:
+        raise Refusal("Give file or text, not both.")
+    if action.file:
+        recruits = await asyncio.to_thread(sheets.read_file, book, action.file)
+    else:
+        recruits = await asyncio.to_thread(sheets.read_text, book, action.text or "")
+    return await play(turn, Recruits(recruits=tuple(recruits), player=action.player, npc=action.npc))
+
+
+class Status(Action):
+    """One character's chart, or the party by urgency."""
+
+    command = "status"
+    looks = True
+    who: Annotated[str | None, About("The character. By default everyone.", suggests="character")] = None
+
+
+@shows(Status)
+async def status(turn: Turn, action: Status) -> Shown:
+    game = turn.game()
+    if action.who is None:
+        long = len(game.campaign.characters) > LONG_ENTRY
+        return await asyncio.to_thread(_party, game) if long else _party(game)
+    character = names.find(game, action.who, show=False)
+    return Shown(charts.chart(game, character).attach_overflow("chart.txt"), next_steps.for_reader(game, [character]))
+
+
+def _party(game: Game) -> Shown:
+    return Shown(charts.party(game), next_steps.for_reader(game, [other for other in game.peek() if not other.npc]))

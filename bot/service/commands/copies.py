@@ -1,0 +1,224 @@
+"""/campaign export, import and delete.
+
+Nothing is erased until its copy has been delivered, or someone has pressed a button to do without one.
+"""
+
+import asyncio
+from collections import deque
+from hashlib import sha256
+from typing import Annotated
+
+from bot.engine.books import BOOKS
+from bot.engine.calendar import short_stamp
+from bot.engine.events import Event
+from bot.engine.kinds import happened
+from bot.engine.option_types import Here
+from bot.engine.options import About, Action, Upload
+from bot.engine.refusal import Refusal
+from bot.engine.text import counted, fold
+from bot.present.markup import bold, escape
+from bot.present.reply import Attachment, Audience, Reply
+from bot.service import exports
+from bot.service.calls import Answer, Caller
+from bot.service.commands import channels
+from bot.service.commands.campaign import new_seat, usable_log
+from bot.service.handlers import changes, outside, shows
+from bot.service.imports import Import
+from bot.service.offers import Offer, Premise
+from bot.service.turn import Change, Shown, Turn, Visit
+from bot.store.database import Unsaved
+from bot.store.records import Seat
+
+
+class CampaignExport(Action):
+    """Get the whole campaign as a file, privately."""
+
+    command = "campaign export"
+    rescues = True
+    referee_only = looks = slow = True
+    format: Annotated[str, About("json to import elsewhere, markdown to read.", ("json", "markdown"))] = "json"
+
+
+@shows(CampaignExport)
+async def export(turn: Turn, action: CampaignExport) -> Shown:
+    copy = await exports.copy(turn, action.format)
+    use = (
+        "/campaign import loads it on any server, or at the local table."
+        if action.format == "json"
+        else "It is for reading."
+    )
+    lines = [use, "It holds NPCs' numbers and secrets, so keep it from the players.", *copy.caveats]
+    return Shown(
+        Reply(f"{escape(turn.campaign.scene.name)} is exported", lines, audience=Audience.REFEREES, files=[copy.file])
+    )
+
+
+class CampaignImport(Action):
+    """Load an exported campaign. Needs a referee, or Manage Server where there is none."""
+
+    command = "campaign import"
+    referee_only = rescues = copies = claims = True
+    askable = False
+    discreet = True
+    undoable = False
+    file: Annotated[Upload, About("A file from /campaign export.")]
+    here: Here = False
+
+    @property
+    def is_server_wide(self) -> bool:
+        return self.here
+
+
+@outside(CampaignImport)
+async def import_anew(visit: Visit, action: CampaignImport) -> Change | Answer:
+    refusal = await channels.refuse_another(visit, action, here=True)
+    return refusal or await channels.settled(visit, await import_afresh(visit.caller, action))
+
+
+async def import_afresh(caller: Caller, action: CampaignImport) -> Change:
+    seat = new_seat(caller, (caller.member,), usable_log(caller.channel))
+    return _imported(seat, await asyncio.to_thread(Import, action.file.content, action.file.size))
+
+
+@shows(CampaignImport)
+async def offer_to_replace(turn: Turn, action: CampaignImport) -> Shown:
+    found = await asyncio.to_thread(Import, action.file.content, action.file.size)
+    await asyncio.to_thread(deque, found.entries(), 0)
+    scene, here = found.campaign.scene, turn.campaign
+    characters = "characters" if turn.record.damaged else counted(len(here.characters), "character")
+    copied, files, outcome = await _hand_over_a_copy(turn)
+    lines = [
+        f"The file holds {bold(escape(scene.name))}: {BOOKS[scene.rules].title}, {short_stamp(scene.now)}, "
+        f"{counted(len(found.campaign.characters), 'character')}.",
+        f"It would replace {bold(escape(here.scene.name))}, its {characters} and "
+        "its history. The referees and the log channel stay. Nothing has changed yet.",
+        outcome,
+    ]
+    offer = Offer.to(
+        "Replace with no full copy" if copied is None else "Replace the campaign",
+        Replace(digest=sha256(action.file.content).hexdigest(), copied=copied),
+        style="danger",
+        premise=Premise(changed=turn.seat.changed) if copied is None else None,
+    )
+    return Shown(Reply("Replace this campaign?", lines, tone="bad", files=files), [offer], action.file.content)
+
+
+class Replace(Action):
+    """Go through with the import of the file that has this digest. `copied` is the last entry of the copy made."""
+
+    command = "replace"
+    rescues = destroys = True
+    button_only = True
+    referee_only = discreet = True
+    undoable = False
+    digest: str
+    copied: int | None = None
+
+
+@changes(Replace)
+async def replace(turn: Turn, action: Replace) -> Change:
+    content = await turn.store.upload(turn.seat.id)
+    if content is None or sha256(content).hexdigest() != action.digest:
+        raise Refusal("That file was offered over a day ago, or another has been since. Use /campaign import again.")
+    _require_copied(turn, action.copied, "import", "Replace with no copy")
+    seat = new_seat(turn.caller, turn.seat.referees or (turn.caller.member,), turn.seat.log)
+    seat = seat.model_copy(
+        update={
+            "board": turn.seat.board,
+            "notified": turn.seat.notified,
+            "log": seat.log if seat.log.id else turn.caller.channel,
+        }
+    )
+    return _imported(seat, await asyncio.to_thread(Import, content, len(content)))
+
+
+class CampaignDelete(Action):
+    """Erase the campaign and all its data. Needs a referee or Manage Server."""
+
+    command = "campaign delete"
+    referee_only = manager = rescues = copies = True
+    askable = False
+    discreet = True
+    confirm: Annotated[str, About("The campaign's name.")]
+
+
+@shows(CampaignDelete)
+async def prepare_to_erase(turn: Turn, action: CampaignDelete) -> Shown:
+    name = _confirmed(turn, action)
+    copied, files, outcome = await _hand_over_a_copy(turn)
+    reply = Reply(f"{escape(name)} is not erased", [outcome, "Nothing has changed."], tone="bad", files=files)
+    if copied is not None:
+        return Shown(reply, then=Erase(copied=copied))
+    return Shown(
+        reply, [Offer.to("Erase with no copy", Erase(), style="danger", premise=Premise(changed=turn.seat.changed))]
+    )
+
+
+class Erase(Action):
+    """Erase the campaign. `copied` is the last entry of the copy made."""
+
+    command = "erase"
+    referee_only = manager = rescues = destroys = True
+    askable = False
+    button_only = True
+    discreet = True
+    undoable = False
+    copied: int | None = None
+
+
+@changes(Erase)
+async def answer_erased(turn: Turn, action: Erase) -> Answer:
+    return Answer(await erase(turn, action))
+
+
+async def erase(turn: Turn, action: CampaignDelete | Erase) -> Reply:
+    copied = action.copied if isinstance(action, Erase) else None
+    name = _confirmed(turn, action) if isinstance(action, CampaignDelete) else turn.campaign.scene.name
+    _require_copied(turn, copied, "delete", "Erase with no copy")
+    await turn.store.erase(turn.seat)
+    lines = ["The bot holds nothing of it now. Messages in the log channel stay."]
+    if copied is not None:
+        lines.append("The export is the only copy, so save it now. /campaign import brings it back.")
+    return Reply(f"{escape(name)} is erased", lines)
+
+
+def _imported(seat: Seat, found: Import) -> Change:
+    """The change that founds an imported campaign. It is private, since anyone could open a public reply's file."""
+    scene = found.campaign.scene
+    event = Event.of(happened.Imported(name=scene.name, rules=BOOKS[scene.rules].title, entries=found.count), scene.now)
+    seat = seat.model_copy(update={"top": found.top})
+    return Change(seat, found.campaign, [event], quiet=True, founding=[], imported=found)
+
+
+def _confirmed(turn: Turn, action: CampaignDelete) -> str:
+    name = turn.campaign.scene.name
+    if fold(action.confirm) != fold(name):
+        raise Refusal(f"To erase this campaign for good, give its name in confirm: {name}")
+    return name
+
+
+async def _hand_over_a_copy(turn: Turn) -> tuple[int | None, list[Attachment], str]:
+    """The last entry of a full copy that arrived, the files that the answer must carry, and what to say of it."""
+    if not turn.actor.referee:
+        return None, [], "A copy holds the secrets, so only a referee can have one. Ask them for /campaign export."
+    try:
+        copy = await exports.copy(turn)
+    except (exports.TooLarge, Unsaved) as refusal:
+        return None, [], f"No copy could be made. {escape(refusal)}"
+    lines = ["Save this file: a private message does not last.", *copy.caveats]
+    reply = Reply(f"A copy of {escape(turn.campaign.scene.name)}", lines, files=[copy.file])
+    if turn.caller.hand_over and not await turn.caller.hand_over(reply):
+        return None, [], "Its copy could not be delivered. Check that I may attach files here, and try again."
+    files = [] if turn.caller.hand_over else reply.files
+    if copy.left_out:
+        return None, files, f"The copy is not whole. {copy.caveats[0]}"
+    return copy.last, files, "The export is your way back."
+
+
+def _require_copied(turn: Turn, copied: int | None, command: str, label: str) -> None:
+    # A damaged campaign takes no commands, so it can't have changed.
+    if copied not in (None, turn.seat.last) and not turn.record.damaged:
+        raise Refusal(
+            f"The campaign has changed since its copy was made, so it is kept. Use /campaign {command} again.",
+            remedy=(label, {"copied": None}),
+        )

@@ -1,0 +1,25 @@
+"""/help."""
+
+from typing import Annotated
+
+from bot.engine.books import house_ruled
+from bot.engine.options import About, Action
+from bot.present import manual
+from bot.service.calls import Answer
+from bot.service.handlers import outside
+from bot.service.turn import Visit
+
+
+class Help(Action):
+    """How to play under this campaign's rules."""
+
+    command = "help"
+    anywhere = server_wide = True
+    looks = True
+    topic: Annotated[str | None, About("What to explain.", suggests="topic")] = None
+
+
+@outside(Help)
+async def explain(visit: Visit, action: Help) -> Answer:
+    scene = visit.record.campaign.scene if visit.record and not visit.record.damaged else None
+    return Answer(manual.help_card(house_ruled(scene.rules, scene.house_rules) if scene else None, action.topic))

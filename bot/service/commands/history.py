@@ -1,0 +1,136 @@
+"""/undo and /history."""
+
+import asyncio
+from typing import Annotated, Any
+
+from bot.engine import image, names
+from bot.engine.events import Event
+from bot.engine.image import Image
+from bot.engine.journal import Entry
+from bot.engine.kinds import happened
+from bot.engine.kinds.facts import Happening
+from bot.engine.options import About, Action, Follows
+from bot.engine.refusal import Refusal
+from bot.present import entries, records
+from bot.present.markup import plain
+from bot.service import offers
+from bot.service.handlers import changes, shows
+from bot.service.offers import Offer, Premise
+from bot.service.playing import restored
+from bot.service.post import LONG_ENTRY
+from bot.service.turn import Change, Shown, Turn
+from bot.store.documents import read_entry
+
+_HISTORY_PAGE = 10
+
+
+class Undo(Action):
+    """Take back the latest action, clock and timers too."""
+
+    command = "undo"
+    takes_back = True
+    follows = Follows.MOVING_ON
+    referee_only = True
+    undoable = False
+
+
+@changes(Undo)
+async def undo(turn: Turn, _: Undo) -> Change:
+    if turn.seat.top is None:
+        raise Refusal("There is nothing to take back. /history shows what has happened.")
+    step = await turn.store.entry(turn.seat.id, turn.seat.top)
+
+    def take_back() -> Change:
+        what = plain(entries.title(step, referee=not step.public))
+        return _put_back(turn, step, happened.Undone(entry=step.number, what=what))
+
+    long = len(step.events) + len((step.image or Image()).characters) > LONG_ENTRY
+    change = await asyncio.to_thread(take_back) if long else take_back()
+    change.seat = turn.seat.model_copy(update={"top": step.previous})
+    if step.options.keys() & {"log", "everywhere"}:
+        change.events.append(turn.report(happened.LogKept()))
+    change.offers = [_redo(turn, turn.seat.last + 1)]
+    return change
+
+
+class Redo(Action):
+    """Take back the undo that is `entry`."""
+
+    command = "redo"
+    follows = Follows.MOVING_ON
+    button_only = True
+    referee_only = True
+    entry: int
+
+
+@changes(Redo)
+async def redo(turn: Turn, action: Redo) -> Change:
+    undone = await turn.store.entry(turn.seat.id, action.entry)
+    change = await asyncio.to_thread(_put_back, turn, undone, happened.Redone(what=str(undone.events[0].facts["what"])))
+    if undone.previous and (await turn.store.entry(turn.seat.id, undone.previous)).command == Undo.command:
+        change.offers = [_redo(turn, undone.previous)]
+    return change
+
+
+class History(Action):
+    """Past entries, newest first."""
+
+    command = "history"
+    looks = slow = True
+    who: Annotated[str | None, About("Only entries about this character.", suggests="character")] = None
+    before: Annotated[int | None, About("Start below this entry number.", least=1, most=2**31)] = None
+
+
+@shows(History)
+async def history(turn: Turn, action: History) -> Shown:
+    subject = names.find(turn.game(), action.who, show=False) if action.who else None
+    referee = turn.actor.referee
+    found = await turn.store.history(
+        turn.seat.id,
+        action.before or turn.seat.last + 1,
+        _HISTORY_PAGE + 1,
+        about=subject.id if subject else None,
+        member=None if referee else turn.actor.member.id,
+    )
+    page = await asyncio.to_thread(lambda: [read_entry(entry) for entry in found[:_HISTORY_PAGE]])
+    titles = await asyncio.to_thread(lambda: [entries.title(entry, referee=referee) for entry in page])
+    reply = records.history_card(page, titles, subject.name if subject else None)
+    reply.buttons = [
+        offers.details(turn.seat.id, entry.number, f"{entry.number}. {plain(title)}", listed=True)
+        for entry, title in zip(page, titles, strict=True)
+    ]
+    who: dict[str, Any] = {"who": names.by_id(subject.id)} if subject else {}
+    paging = [Offer.to("Older", History(before=page[-1].number, **who))] if len(found) > _HISTORY_PAGE else []
+    return Shown(reply, [*paging, Offer.to("Newest", History(**who))] if action.before else paging)
+
+
+class Details(Action):
+    """Show every line of an entry."""
+
+    command = "details"
+    bare = True
+    button_only = True
+    looks = slow = True
+    entry: int
+
+
+@shows(Details)
+async def details(turn: Turn, action: Details) -> Shown:
+    entry = await turn.store.entry(turn.seat.id, action.entry)
+    if not (entry.public or turn.actor.referee or entry.member.id == turn.actor.member.id):
+        raise Refusal("That entry is for the referees.")
+    name = f"entry-{entry.number}.txt"
+    return Shown(
+        await asyncio.to_thread(lambda: entries.in_full(entry, referee=turn.actor.referee).attach_overflow(name))
+    )
+
+
+def _put_back(turn: Turn, source: Entry, what: Happening) -> Change:
+    """Restore an entry's before-image. What players never heard of is put back without them hearing of it."""
+    campaign = restored(turn, source.image or Image())
+    events = [Event.of(what, campaign.scene.now), *image.differences(turn.game(), campaign)]
+    return Change(turn.seat, campaign, events, secret=source.secret, hidden=not source.public)
+
+
+def _redo(turn: Turn, undone: int) -> Offer:
+    return Offer.to("Redo", Redo(entry=undone), premise=Premise(changed=turn.seat.last + 1))

@@ -1,0 +1,92 @@
+"""What a member decides for themself: /notify and /privacy."""
+
+from typing import Annotated
+
+from bot.engine.kinds import happened
+from bot.engine.options import About, Action
+from bot.engine.state import Member
+from bot.engine.text import counted, listing
+from bot.present.markup import bold, escape
+from bot.present.reply import Reply
+from bot.service import offers
+from bot.service.calls import Answer
+from bot.service.handlers import changes, outside
+from bot.service.turn import Change, Turn, Visit
+from bot.store.members import Traces
+from bot.store.records import Record
+
+
+class Notify(Action):
+    """Mention me when it is my turn, or my character is hurt, wakes or is healed, or I am asked."""
+
+    command = "notify"
+    discreet = True
+    undoable = askable = False
+    on: Annotated[bool, About("Whether to mention you in this campaign.")]
+
+
+@changes(Notify)
+async def notify(turn: Turn, action: Notify) -> Change:
+    member = turn.caller.member
+    others = tuple(one for one in turn.seat.notified if one.id != member.id)
+    seat = turn.seat.model_copy(update={"notified": (*others, member) if action.on else others})
+    event = turn.report(happened.MentionsOn() if action.on else happened.MentionsOff())
+    return Change(seat, turn.campaign, [event], quiet=True, hidden=True)
+
+
+class Privacy(Action):
+    """Show what is stored about me in this server, or erase it."""
+
+    command = "privacy"
+    looks = slow = server_wide = True
+    erase: Annotated[bool, About("Ask to remove my id and name from this server's campaigns.")] = False
+
+
+@outside(Privacy)
+async def privacy(visit: Visit, action: Privacy) -> Answer:
+    member, lines, names = visit.caller.member, [], set[str]()
+    for campaign in (await visit.store.servers.directory(visit.server)).campaigns:
+        found = await visit.store.traces(campaign, member)
+        if found.names and (record := await visit.locks.look(campaign)):
+            names |= found.names
+            lines.append(f"{bold(escape(record.campaign.scene.name))}: {_held(record, member, found)}.")
+    if not lines:
+        return Answer(Reply("Nothing is stored about you in this server", ["The bot reads no chat."]))
+    lines[:0] = [f"Your Discord id, and the name {escape(listing(sorted(names), 'and'))}, are in:"]
+    lines += [
+        "",
+        "An entry holds what you typed, and your rolls. The bot reads no chat.",
+        "Erase takes your id and name out of all of these, for good. You stop being a referee, and your characters "
+        "stay for a referee to hand on. Messages on Discord stay, and so does your name where someone typed it.",
+    ]
+    title = "Erase your id and name?" if action.erase else "What is stored about you"
+    return Answer(Reply(title, lines, buttons=[offers.bare(EraseMe, 0, "Erase")]).attach_overflow("stored.txt"))
+
+
+class EraseMe(Action):
+    """Erase the member who presses it. It makes no entry, which would hold their id again."""
+
+    command = "erase me"
+    button_only = bare = server_wide = discreet = destroys = True
+
+
+@outside(EraseMe)
+async def erase_member(visit: Visit, _: EraseMe) -> Answer:
+    campaigns = (await visit.store.servers.directory(visit.server)).campaigns
+    for campaign in campaigns:
+        async with visit.locks.of(campaign):
+            await visit.store.erase_member(campaign, visit.caller.member)
+    lines = ["Your id and name are gone from this server's campaigns. Using the bot again stores them again."]
+    return Answer(Reply("You are erased", lines), forget=campaigns)
+
+
+def _held(record: Record, member: Member, found: Traces) -> str:
+    own = [one.name for one in record.campaign.characters.values() if one.owner and one.owner.id == member.id]
+    parts = {
+        "you are a referee": record.seat.is_referee(member),
+        f"you play {escape(listing(own, 'and'))}": own,
+        "you are mentioned": any(one.id == member.id for one in record.seat.notified),
+        f"{counted(found.entries, 'record')} of history": found.entries,
+        f"the buttons of {counted(found.buttons, 'message')}": found.buttons,
+    }
+    return "; ".join(what for what, holds in parts.items() if holds)

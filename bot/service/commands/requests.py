@@ -1,0 +1,182 @@
+"""The buttons under a refusal, and players' requests to the referee."""
+
+import asyncio
+import json
+from typing import Any
+
+from bot.engine import catalog, names
+from bot.engine.journal import Entry
+from bot.engine.kinds import happened
+from bot.engine.options import Action, Follows
+from bot.engine.refusal import NeedsReferee, Refusal, Remedy
+from bot.engine.resolve import rehearse
+from bot.present import entries, notices
+from bot.present.markup import plain
+from bot.service.commands.history import Undo
+from bot.service.handlers import changes
+from bot.service.offers import Offer, Premise
+from bot.service.permissions import Spent, referees_part
+from bot.service.turn import Change, Shown, Turn
+
+
+async def refused(turn: Turn, action: Action, refusal: Refusal) -> Shown:
+    """A refusal, with its buttons."""
+    refusal = await _checked(turn, action, refusal)
+    ways = ways_on(turn, action, refusal)
+    if ways and action.takes_back:
+        refusal, ways = await _to_undo(turn, refusal)
+    return Shown(notices.refused(str(refusal)), ways)
+
+
+def ways_on(turn: Turn, action: Action, refusal: Refusal) -> list[Offer]:
+    """The buttons under a refusal."""
+    if refusal.remedies:
+        return [offer for remedy in refusal.remedies for offer in _way_past(turn, action, remedy)]
+    return _ask("Ask the referee", action) if _typed(turn) and isinstance(refusal, NeedsReferee) else []
+
+
+async def _checked(turn: Turn, action: Action, refusal: Refusal) -> Refusal:
+    """A command that needs a referee, and that would be refused anyway, is refused for that other reason."""
+    if not (isinstance(refusal, NeedsReferee) and _may_be_asked(action)):
+        return refusal
+    other = await _objection(turn, action)
+    return Refusal(f"{other} {refusal}") if other and not other.remedies else refusal
+
+
+class Ask(Action):
+    """Post a player's request for a command that needs a referee. For /undo, `entry` is the one meant."""
+
+    command = "ask"
+    button_only = True
+    undoable = False
+    asked: str
+    options: dict[str, Any]
+    entry: int | None = None
+
+
+@changes(Ask)
+async def ask(turn: Turn, action: Ask) -> Change:
+    asked = catalog.actions()[action.asked].model_validate(action.options)
+    if (objection := await _objection(turn, asked)) and not objection.remedies:
+        raise Refusal(str(objection))
+    member, request, once = turn.actor.member, _as_typed(turn, asked), f"request.{turn.seat.last + 1}"
+    premise = None
+    if asked.takes_back:
+        step = await _latest_public_step(turn)
+        if step is None or action.entry not in (None, step.number):
+            raise Refusal("That is no longer the latest action. Use /undo again to ask for the one that is.")
+        request += f", to take back entry {step.number}: {plain(entries.title(step, referee=False))}"
+        premise = Premise(top=step.number)
+    offers = [
+        Offer.to("Approve", asked, style="main", once=once, asker=member, premise=premise),
+        Offer.to("Decline", Decline(asker=member.name, request=request), once=once),
+    ]
+    return Change(
+        turn.seat, turn.campaign, [turn.report(happened.Asked(member=member.name, request=request))], offers=offers
+    )
+
+
+async def _to_undo(turn: Turn, refusal: Refusal) -> tuple[Refusal, list[Offer]]:
+    """A player's /undo is a request for one entry: the latest that they can see."""
+    step = await _latest_public_step(turn)
+    if step is None:
+        return Refusal(f"{refusal} There is nothing to take back."), []
+    what = plain(entries.title(step, referee=False))
+    offer = Offer.to("Ask the referee", Ask(asked=Undo.command, options={}, entry=step.number), style="main")
+    return Refusal(f"{refusal} You can ask them to take back entry {step.number}: {what}"), [offer]
+
+
+class Decline(Action):
+    """Turn a request down."""
+
+    command = "decline"
+    button_only = True
+    referee_only = True
+    undoable = False
+    asker: str
+    request: str
+
+
+@changes(Decline)
+async def decline(turn: Turn, action: Decline) -> Change:
+    return Change(
+        turn.seat, turn.campaign, [turn.report(happened.Declined(member=action.asker, request=action.request))]
+    )
+
+
+async def failure(turn: Turn, action: Action, refusal: Refusal) -> tuple[Action, Change, str] | None:
+    """Tell the table, once, that an approved request was refused, with the reason if players may know it.
+
+    Gives the action, the change and the cause to journal.
+    """
+    if not (turn.offer and turn.actor.asker and turn.actor.referee) or isinstance(refusal, Spent):
+        return None
+    cause = f"failed.{turn.offer.once}"
+    if await turn.store.caused_by(turn.seat.id, cause):
+        return None
+    reason = "It is no longer the latest action." if action.takes_back else await _objection(turn, action)
+    failed = happened.RequestFailed(
+        member=turn.actor.speaker.name, request=_as_typed(turn, action), reason=str(reason or "")
+    )
+    declined = Decline(asker=failed.member, request=failed.request)
+    return declined, Change(turn.seat, turn.campaign, [turn.report(failed)]), cause
+
+
+def _way_past(turn: Turn, action: Action, remedy: Remedy) -> list[Offer]:
+    """A button for a remedy. It shares the refused button's `once`, so that only one of the two can act."""
+    pressed, (label, changes) = turn.offer, remedy
+    mended = action.model_validate(
+        {name: value for name, value in (action.written | changes).items() if value is not None}
+    )
+    if turn.actor.referee or not referees_part(mended):
+        terms = pressed.model_dump(include={"once", "rewind", "asker", "secret"}) if pressed else {}
+        # The ways past one refusal are alternatives.
+        terms.setdefault("once", turn.caller.cause)
+        style = "danger" if action.destroys else "plain"
+        return [Offer.to(label, mended, premise=_premise(turn, action), typed=_typed(turn), style=style, **terms)]
+    return _ask(f"Ask the referee: {label}", mended) if _typed(turn) or Follows.TREATMENT in action.follows else []
+
+
+def _typed(turn: Turn) -> bool:
+    return turn.offer is None or turn.offer.typed
+
+
+def _premise(turn: Turn, action: Action) -> Premise:
+    if action.destroys:
+        return Premise(changed=turn.seat.changed)
+    pressed, now = turn.offer, turn.campaign.scene.now
+    return pressed.premise.model_copy(update={"now": now}) if pressed and pressed.premise else Premise(now=now)
+
+
+def _may_be_asked(action: Action) -> bool:
+    """Whether a player can ask for this. Requests are public, so secrets and private answers are ruled out."""
+    return action.askable and not (action.in_secret or action.only_looks)
+
+
+def _ask(label: str, action: Action) -> list[Offer]:
+    request = Ask(asked=action.command, options=action.written)
+    return [Offer.to(label, request, style="main")] if _may_be_asked(action) else []
+
+
+async def _objection(turn: Turn, action: Action) -> Refusal | None:
+    return await asyncio.to_thread(rehearse, turn.campaign, action, turn.actor)
+
+
+async def _latest_public_step(turn: Turn) -> Entry | None:
+    number = turn.seat.top
+    while number:
+        step = await turn.store.entry(turn.seat.id, number)
+        if step.public:
+            return step
+        number = step.previous
+    return None
+
+
+def _as_typed(turn: Turn, action: Action) -> str:
+    called = {names.by_id(other.id): other.name for other in turn.campaign.characters.values() if other.known}
+    words = [f"/{action.command}"]
+    for name, value in action.given.items():
+        text = json.dumps(value) if isinstance(value, bool) else str(getattr(value, "name", value))
+        text = called.get(text, text)
+        words.append(f'{name}:"{text}"' if " " in text else f"{name}:{text}")
+    return " ".join(words)

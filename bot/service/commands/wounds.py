@@ -1,0 +1,75 @@
+"""The pickers behind Apply as damage and Place differently."""
+
+import asyncio
+from typing import Any
+
+from bot.engine import names
+from bot.engine.commands.wounds import ApplyDamage, PickPlace, Place, placements
+from bot.engine.options import Action
+from bot.engine.refusal import Refusal
+from bot.engine.registry import open_game
+from bot.engine.ruleset import Placement
+from bot.engine.wound import Wound
+from bot.present.markup import escape
+from bot.present.reply import Audience, Reply
+from bot.service.handlers import shows
+from bot.service.offers import Offer, Rewind
+from bot.service.playing import rewound
+from bot.service.turn import Shown, Turn
+
+_VICTIMS_PAGE = 25
+
+
+class PickVictim(Action):
+    """List those whom the roll of `entry` could wound."""
+
+    command = "pick victim"
+    button_only = True
+    referee_only = looks = True
+    entry: int
+    page: int = 0
+
+
+@shows(PickVictim)
+async def pick_victim(turn: Turn, action: PickVictim) -> Shown:
+    entry = await turn.store.entry(turn.seat.id, action.entry)
+    hit, once = entry.events[0].rolls[0].hit, f"damage.{entry.number}"
+    exposed = [other for other in turn.game().peek() if not other.dead and other.frozen is None]
+    first = action.page * _VICTIMS_PAGE
+    page = sorted(exposed, key=lambda other: other.npc)[first : first + _VICTIMS_PAGE]
+    if not page:
+        raise Refusal("There is nobody more to wound. /status lists everyone.")
+    terms: dict[str, Any] = {"wound": Wound.of(hit), "secret": entry.secret}
+    picks = [Offer.to(one.name, ApplyDamage(who=names.by_id(one.id), **terms), listed=True, once=once) for one in page]
+    if len(exposed) > first + _VICTIMS_PAGE:
+        picks.append(Offer.to("More names", PickVictim(entry=entry.number, page=action.page + 1), once=once))
+    lines = [f"Its dice land one by one, as if you had typed damage:{escape(hit.written)}"]
+    return Shown(
+        Reply(f"Who takes the {hit.total}?", lines, audience=Audience.REFEREES, prompt="Pick the victim"), picks
+    )
+
+
+@shows(PickPlace)
+async def pick_place(turn: Turn, action: PickPlace) -> Shown:
+    rewind = Rewind(entry=action.entry, only=action.who)
+    game = open_game(await rewound(turn, rewind), turn.actor)
+    ways = await asyncio.to_thread(placements, game, action)
+    premise = turn.offer and turn.offer.premise
+    secret = (await turn.store.entry(turn.seat.id, action.entry)).secret
+    picks = []
+    for way in ways:
+        if way.scores is None:
+            label, narrowed = f"The {way.group} on {way.to[-1]}", action.model_copy(update={"settled": way.to})
+            picks.append(Offer.to(label, narrowed, premise=premise))
+            continue
+        wound = action.landing.model_copy(update={"to": ",".join(way.to)})
+        place = Place(who=names.by_id(action.who), wound=wound, secret=secret)
+        picks.append(Offer.to(_leaves(way), place, listed=True, premise=premise, rewind=rewind, once=turn.caller.cause))
+    victim = game.get(action.who)
+    before = " · ".join(f"{name} {victim.scores[name]}" for name in game.book_for(victim).bars)
+    lines = [f"Before the wound: {before}", "You can change it until the clock moves or anything else happens to them."]
+    return Shown(Reply(f"Where does {escape(victim.name)} take it?", lines, prompt="Pick what is left"), picks)
+
+
+def _leaves(way: Placement) -> str:
+    return " · ".join(f"{name} {score}" for name, score in (way.scores or {}).items())

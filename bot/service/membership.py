@@ -1,0 +1,40 @@
+"""What follows when a channel is deleted, or a server removes the bot."""
+
+from collections.abc import Callable
+
+from bot.service.locks import Locks
+from bot.store.store import Store
+
+
+class Membership:
+    def __init__(self, store: Store, locks: Locks) -> None:
+        self._store = store
+        self._locks = locks
+
+    async def channel_deleted(self, server: str, channel: str) -> None:
+        await self._store.servers.release(server, channel)
+
+    async def removed(self, server: str) -> None:
+        await self._store.servers.depart([server])
+
+    async def present(self, server: str) -> None:
+        await self._store.servers.stay(server)
+
+    async def review(self, is_gone: Callable[[str], bool | None]) -> None:
+        """Catch up with removals and returns that the bot missed, and erase the servers whose grace is over."""
+        servers = self._store.servers
+        departures = await servers.departures()
+        if missed := [server for server in await servers.every() if server not in departures and is_gone(server)]:
+            await servers.depart(missed)
+        for server, over in departures.items():
+            gone = is_gone(server)
+            if gone and over:
+                await self._erase(server)
+            if gone is False or (gone and over):
+                await servers.stay(server)
+
+    async def _erase(self, server: str) -> None:
+        for campaign in (await self._store.servers.directory(server)).campaigns:
+            async with self._locks.of(campaign):
+                if record := await self._locks.load(campaign, keep=False):
+                    await self._store.erase(record.seat)

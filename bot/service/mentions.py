@@ -1,0 +1,33 @@
+"""Whom a public reply mentions: only members who asked, and never for anything secret."""
+
+from bot.engine.events import Event
+from bot.engine.game import Game
+from bot.engine.journal import Entry
+from bot.engine.kinds import happened
+from bot.store.records import Seat
+
+# These change scores, but nothing happened to the character.
+_CORRECTIONS = (happened.Restored, happened.Adjusted, happened.Edited, happened.Added, happened.Placed)
+
+
+def of(seat: Seat, game: Game, entry: Entry) -> list[str]:
+    """The ids to mention. `game` is the players' view, as the entry leaves it. Nobody is told of their own command."""
+    if not seat.notified or entry.quiet:
+        return []
+    concerned = set()
+    for event in entry.events:
+        if event.is_a(happened.Asked):
+            concerned |= {referee.id for referee in seat.referees}
+        character = game.look(event.who.id) if event.who else None
+        if character and character.owner and _is_news(event, whole=game.rules_for(character).whole(character)):
+            concerned.add(character.owner.id)
+    return [member.id for member in seat.notified if member.id in concerned and member.id != entry.member.id]
+
+
+def _is_news(event: Event, *, whole: bool) -> bool:
+    if event.secret or event.is_a(*_CORRECTIONS):
+        return False
+    hurt = any(new < old for old, new in event.changes.values()) or "dead" in event.gained
+    healed = bool(event.changes) and (whole or event.by is not None)
+    # A summary holds the points that a secret cost, and then may have nothing else in it.
+    return (hurt or healed or "unconscious" in event.lost) and bool(event.tally or not event.is_a(happened.Summary))

@@ -1,0 +1,40 @@
+"""Playing an action through the engine, from the campaign as it is or as it was."""
+
+import asyncio
+from functools import partial
+
+from bot.engine import image, names, view
+from bot.engine.image import Image
+from bot.engine.kinds import happened
+from bot.engine.options import Action
+from bot.engine.registry import RULE_SETS
+from bot.engine.resolve import resolve
+from bot.engine.state import Campaign
+from bot.service.offers import Rewind
+from bot.service.turn import Change, Turn
+
+
+async def play(turn: Turn, action: Action) -> Change:
+    rewind = turn.offer and turn.offer.rewind
+    campaign = await rewound(turn, rewind) if rewind else turn.campaign
+    playing = partial(resolve, campaign, action, turn.actor, turn.dice, secret=bool(turn.offer and turn.offer.secret))
+    long = action.takes_long or names.may_be_many(vars(action).get("who") or "")
+    game = await asyncio.to_thread(playing) if long else playing()
+    if rewind:
+        game.report(happened.Replaced(entry=rewind.entry))
+    return Change(turn.seat, game.campaign, game.events, game.secret, game.quiet, resting=game.resting)
+
+
+async def rewound(turn: Turn, rewind: Rewind) -> Campaign:
+    before = (await turn.store.entry(turn.seat.id, rewind.entry)).image or Image()
+    if rewind.only is None:
+        return restored(turn, before)
+    campaign = restored(turn, Image(characters={rewind.only: before.characters[rewind.only]}))
+    # Secrets that came since are no part of the wound.
+    was = campaign.characters[rewind.only].without_secrets()
+    campaign.characters[rewind.only] = view.with_secrets(was, turn.campaign.characters[rewind.only])
+    return campaign
+
+
+def restored(turn: Turn, before: Image) -> Campaign:
+    return image.restore(turn.campaign, before, RULE_SETS[turn.campaign.scene.rules].CHARACTER)

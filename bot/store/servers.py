@@ -1,0 +1,76 @@
+"""What is stored for a server: where its campaigns are played, and whether it has removed the bot."""
+
+import json
+from collections import OrderedDict
+
+from bot.engine.options import Channel
+from bot.store.database import Database
+from bot.store.records import Directory, Listing
+from bot.store.sql import ATTACHED, Sql
+
+_REMEMBERED = 2500
+GRACE_DAYS = 30
+
+
+class Servers:
+    def __init__(self, database: Database, *, remember: bool) -> None:
+        self._database = database
+        self._room = _REMEMBERED if remember else 0
+        self._remembered: OrderedDict[str, Directory] = OrderedDict()
+        self._changes = 0
+
+    async def directory(self, server: str) -> Directory:
+        if found := self._remembered.get(server):
+            self._remembered.move_to_end(server)
+            return found
+        changes = self._changes
+        rows = await self._database.read(
+            "SELECT id, channel FROM campaigns LEFT JOIN claims ON campaign = id WHERE campaigns.server = ?", server
+        )
+        claims = {channel: campaign for campaign, channel in rows if channel is not None}
+        found = Directory(tuple(dict.fromkeys(campaign for campaign, _ in rows)), claims)
+        # What was read while a claim was being written may be stale.
+        if changes == self._changes:
+            self._remembered[server] = found
+            if len(self._remembered) > self._room:
+                self._remembered.popitem(last=False)
+        return found
+
+    def changed(self, server: str) -> None:
+        """Call this after a write that changes a server's campaigns or claims."""
+        self._changes += 1
+        self._remembered.pop(server, None)
+
+    async def listings(self, server: str) -> list[Listing]:
+        rows = await self._database.read(
+            "SELECT id, json_extract(scene, '$.name', '$.rules'), json_extract(seat, '$.referees'),"
+            " (SELECT json_group_object(channel, name) FROM claims WHERE campaign = campaigns.id)"
+            " FROM campaigns WHERE server = ? AND json_valid(scene) AND json_valid(seat)",
+            server,
+        )
+        found = []
+        for identity, scene, referees, claims in rows:
+            name, rules = json.loads(scene)
+            channels = tuple(Channel(id=place, name=called) for place, called in json.loads(claims).items())
+            found.append(Listing(identity, name, rules, tuple(one["id"] for one in json.loads(referees)), channels))
+        return sorted(found, key=lambda listing: listing.name.casefold())
+
+    async def release(self, server: str, channel: str) -> None:
+        if channel in (await self.directory(server)).claims:
+            await self._database.write({Sql.RELEASE: [(server, channel, None)]})
+            self.changed(server)
+
+    async def every(self) -> list[str]:
+        return [row[0] for row in await self._database.read(f"SELECT DISTINCT server FROM campaigns WHERE {ATTACHED}")]
+
+    async def departures(self) -> dict[str, bool]:
+        """The servers that have removed the bot, each with whether its days of grace are over."""
+        sql = "SELECT server, since <= strftime('%s', 'now') - ? * 86400 FROM departures"
+        return {server: bool(over) for server, over in await self._database.read(sql, GRACE_DAYS)}
+
+    async def depart(self, servers: list[str]) -> None:
+        await self._database.write({Sql.DEPART: [(server,) for server in servers]})
+
+    async def stay(self, server: str) -> None:
+        if await self._database.read("SELECT 1 FROM departures WHERE server = ?", server):
+            await self._database.write({Sql.STAY: [(server,)]})

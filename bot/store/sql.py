@@ -1,0 +1,75 @@
+"""Every statement that writes, and the helpers that keep long reads and writes from holding up other campaigns."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from enum import Enum
+from typing import TypeVar
+
+from bot.engine import limits
+from bot.store.database import Row
+
+T = TypeVar("T")
+
+# Every campaign's writes wait for the one in hand, so a long job is cut into writes of about this many bytes.
+_BATCH = limits.MIB
+# Parsing more than this goes off the event loop.
+LONG_TEXT = 50_000
+ATTACHED = "server NOT GLOB '~*'"
+_UPLOAD_DAYS = 1
+_REPLACE_BUTTONS = (
+    'SELECT 1 FROM offers WHERE offers.campaign = uploads.campaign AND instr(body, \'"command":"replace"\')'
+    f" AND made >= strftime('%s', 'now') - {_UPLOAD_DAYS} * 86400"
+)
+
+
+class Sql(Enum):
+    """In the order that a transaction runs them.
+
+    A campaign that is being imported or erased is detached: its server is a tilde and its id, so nothing finds it.
+    """
+
+    DETACH = "UPDATE campaigns SET server = '~' || id WHERE id = ?"
+    ERASE_ENTRIES = "DELETE FROM journal WHERE campaign = ? AND number <= ?"
+    ERASE_OFFERS = "DELETE FROM offers WHERE campaign = ? AND reply = ?"
+    ERASE_UPLOAD = "DELETE FROM uploads WHERE campaign = ?"
+    ERASE = "DELETE FROM campaigns WHERE id = ?"
+    CREATE = (
+        "INSERT INTO campaigns (seat, scene, id, server) VALUES (?1, ?2, ?3, ?4)"
+        " ON CONFLICT (id) DO UPDATE SET seat = ?1, scene = ?2, server = ?4"
+    )
+    UPDATE = "UPDATE campaigns SET seat = ?, scene = ? WHERE id = ?"
+    INHERIT_CLAIMS = "UPDATE claims SET campaign = ? WHERE campaign = ?"
+    RELEASE_CLAIMS = "DELETE FROM claims WHERE campaign = ?"
+    RELEASE = "DELETE FROM claims WHERE server = ?1 AND channel = ?2 AND (?3 IS NULL OR campaign = ?3)"
+    CLAIM = "INSERT OR REPLACE INTO claims VALUES (?, ?, ?, ?)"
+    REMOVE_CHARACTER = "DELETE FROM characters WHERE campaign = ? AND id = ?"
+    CHARACTER = "INSERT OR REPLACE INTO characters VALUES (?, ?, ?)"
+    ENTRY = "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?)"
+    QUEUE = "INSERT INTO outbox VALUES (?, ?, ?, ?)"
+    SENT = "DELETE FROM outbox WHERE campaign = ? AND number = ?"
+    OFFERS = "INSERT OR IGNORE INTO offers (campaign, reply, body) SELECT id, ?2, ?3 FROM campaigns WHERE id = ?1"
+    EXPIRE_OFFERS = f"DELETE FROM uploads WHERE campaign = ? AND NOT EXISTS ({_REPLACE_BUTTONS})"
+    BOARD = "INSERT OR REPLACE INTO boards SELECT id, ?2, ?3, ?4 FROM campaigns WHERE id = ?1"
+    UPLOAD = "INSERT OR REPLACE INTO uploads VALUES (?, ?)"
+    REWRITE_SEAT = "UPDATE campaigns SET seat = ?3 WHERE id = ?1 AND id = ?2"
+    REWRITE_CHARACTER = "UPDATE characters SET body = ?3 WHERE campaign = ?1 AND id = ?2"
+    REWRITE_OFFERS = "UPDATE offers SET body = ?3 WHERE campaign = ?1 AND reply = ?2"
+    REWRITE_ENTRY = (
+        "UPDATE journal SET entry = ?3, member = json_extract(?3, '$.member.id') WHERE campaign = ?1 AND number = ?2"
+    )
+    DEPART = "INSERT OR IGNORE INTO departures (server) VALUES (?)"
+    STAY = "DELETE FROM departures WHERE server = ?"
+
+
+async def aside(long: bool, work: Callable[..., T], *arguments: object) -> T:
+    """Do work on a thread if it is `long`."""
+    return await asyncio.to_thread(work, *arguments) if long else work(*arguments)
+
+
+def batch(rows: Iterator[Row], size: Callable[[Row], int]) -> list[Row]:
+    """The next rows, up to what one write should hold."""
+    taken, room = [], _BATCH
+    while room > 0 and (row := next(rows, None)):
+        taken.append(row)
+        room -= size(row)
+    return taken

@@ -1,0 +1,69 @@
+"""The one step that every stored document passes through, from the database and from exports alike.
+
+A document carries its format in `v`, or is of format 1. It is upgraded as it is read, and stored anew only when it
+changes. To change a stored model, add an `Upgrade` to `UPGRADES`, and a migration that sets the same version.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Document = dict[str, Any]
+Kind = Literal["seat", "scene", "character", "entry", "offers"]
+
+
+def _unchanged(_: Document) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Upgrade:
+    """Functions that change documents of one format into the next, in place. Defaults were left out when stored.
+
+    `character` and `scene` also meet before-images. `offer` meets a button, with its `command` and `options`.
+    """
+
+    seat: Callable[[Document], None] = _unchanged
+    scene: Callable[[Document], None] = _unchanged
+    character: Callable[[Document], None] = _unchanged
+    event: Callable[[Document], None] = _unchanged
+    offer: Callable[[Document], None] = _unchanged
+
+
+def _event_1(event: Document) -> None:
+    facts = event.get("facts", {})
+    for name in ("edits", "loss"):
+        if name in facts:
+            facts["working"] = facts.pop(name)
+    if "steps" in facts:
+        facts["step"] = 10
+
+
+UPGRADES = [Upgrade(event=_event_1)]
+FORMAT = len(UPGRADES) + 1
+
+
+def upgraded(kind: Kind, document: Document) -> Document:
+    """The document in today's format, without its `v`."""
+    version = document.pop("v", 1)
+    if not isinstance(version, int) or not 1 <= version <= FORMAT:
+        raise ValueError("it is of no known format")
+    for upgrade in UPGRADES[version - 1 :]:
+        if kind == "entry":
+            _entry(upgrade, document)
+        elif kind == "offers":
+            for offer in document["offers"]:
+                upgrade.offer(offer)
+        else:
+            getattr(upgrade, kind)(document)
+    return document
+
+
+def _entry(upgrade: Upgrade, entry: Document) -> None:
+    for event in entry.get("events", ()):
+        upgrade.event(event)
+    image = entry.get("image") or {}
+    if image.get("scene"):
+        upgrade.scene(image["scene"])
+    for character in filter(None, image.get("characters", {}).values()):
+        upgrade.character(character)

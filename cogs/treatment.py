@@ -1,0 +1,10 @@
+"""/treat, /surgery, /prowess, /discharge, /berth, /odds treat and /forecast."""
+
+from bot.engine.commands.berths import BerthEnter, BerthReanimate, BerthWake
+from bot.engine.commands.treatment import Discharge, OddsTreat, Prowess, Surgery, Treat
+from bot.service.commands.treatment import Forecast
+from cogs.slash import SlashCommands
+
+
+class Treatment(SlashCommands):
+    actions = (Treat, Surgery, Prowess, Discharge, BerthEnter, BerthWake, BerthReanimate, OddsTreat, Forecast)

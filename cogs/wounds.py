@@ -1,0 +1,9 @@
+"""/injure, /condition and /afflict."""
+
+from bot.engine.commands.afflictions import Afflict
+from bot.engine.commands.wounds import Condition, Injure
+from cogs.slash import SlashCommands
+
+
+class Wounds(SlashCommands):
+    actions = (Injure, Condition, Afflict)
