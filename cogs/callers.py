@@ -77,11 +77,13 @@ def _parents(interaction: discord.Interaction, channel: object) -> tuple[str, ..
     return tuple(str(place) for place in (parent, category) if place)
 
 
-def _sees(interaction: discord.Interaction, channel: str) -> bool:
+def _sees(interaction: discord.Interaction, channel: str) -> bool | None:
     """The bot can't tell who is in a private thread, so nobody is taken to see one from outside."""
     guild, user = interaction.guild, interaction.user
     found = guild.get_channel_or_thread(int(channel)) if guild and guild.default_role else None
-    if found is None or found.type is discord.ChannelType.private_thread or not isinstance(user, discord.Member):
+    if found is None:
+        return None
+    if found.type is discord.ChannelType.private_thread or not isinstance(user, discord.Member):
         return False
     return getattr(found, "parent", found) is not None and found.permissions_for(user).view_channel
 

@@ -1,9 +1,20 @@
-"""/character and /status."""
+"""/character, /sheet and /status."""
 
 from bot.engine.commands.roster import CharacterAdd, CharacterAdjust, CharacterEdit, CharacterRetire, CharacterUse
-from bot.service.commands.characters import CharacterImport, Status
+from bot.service.commands.characters import CharacterImport, CharacterNew, Status
+from bot.service.commands.sheet import ShowSheet
 from cogs.slash import SlashCommands
 
 
 class Characters(SlashCommands):
-    actions = (CharacterAdd, CharacterImport, CharacterEdit, CharacterAdjust, CharacterUse, CharacterRetire, Status)
+    actions = (
+        CharacterNew,
+        CharacterAdd,
+        CharacterImport,
+        CharacterEdit,
+        CharacterAdjust,
+        CharacterUse,
+        CharacterRetire,
+        Status,
+        ShowSheet,
+    )

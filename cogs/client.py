@@ -17,6 +17,7 @@ from cogs.characters import Characters
 from cogs.courier import Courier
 from cogs.desk import Desk
 from cogs.dice import Dice
+from cogs.fights import Fights
 from cogs.housekeeping import Housekeeping
 from cogs.pacing import Pacing
 from cogs.presses import Presses
@@ -30,7 +31,7 @@ log = logging.getLogger(__name__)
 
 _USUAL = Pacing()
 _ONLY = Shard()
-_FEATURES = (Dice, Wounds, Treatment, Time, Characters, Campaign, slash.SlashCommands)
+_FEATURES = (Dice, Fights, Wounds, Treatment, Time, Characters, Campaign, slash.SlashCommands)
 # The bot has no voice, so the libraries for it are not missing.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 

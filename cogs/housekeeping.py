@@ -53,7 +53,7 @@ class Housekeeping(commands.Cog):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """A server that added the commands without the bot user is still playing."""
         if interaction.guild_id and self._client.get_guild(interaction.guild_id) is None:
-            await _if_possible(self._membership.present(str(interaction.guild_id)))
+            await _if_possible(self._membership.playing_without_the_bot_user(str(interaction.guild_id)))
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

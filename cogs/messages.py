@@ -51,13 +51,18 @@ def mentioning(reply: Reply) -> dict[str, Any]:
 
 
 def modal(form: Form) -> discord.ui.Modal:
-    box = discord.ui.Modal(title=form.title, custom_id=f"{PASTE}{form.key}")
-    text: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-        style=discord.TextStyle.paragraph, custom_id="text", placeholder=form.example, max_length=form.length
-    )
-    box.add_item(discord.ui.Label(text=form.label, component=text))
-    box.stop()
-    return box
+    window = discord.ui.Modal(title=form.title, custom_id=f"{PASTE}{form.key}")
+    for place, box in enumerate(form.boxes):
+        text: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+            style=discord.TextStyle.short if form.more and box.required else discord.TextStyle.paragraph,
+            custom_id=f"text{place or ''}",
+            placeholder=box.example,
+            max_length=box.length,
+            required=box.required,
+        )
+        window.add_item(discord.ui.Label(text=box.label, component=text))
+    window.stop()
+    return window
 
 
 class _Components(discord.ui.View):

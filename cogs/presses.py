@@ -1,4 +1,4 @@
-"""Buttons, pickers and the paste box. Each carries a key, so none depends on this process's memory."""
+"""Buttons, pickers and forms. Each carries a key, so none depends on this process's memory."""
 
 from typing import Any, cast
 
@@ -6,6 +6,7 @@ import discord
 from discord.ext import commands
 
 from bot.service import Service
+from bot.service.calls import BETWEEN_BOXES
 from cogs.desk import Desk
 from cogs.messages import PASTE, PICKER, PRESS
 
@@ -20,8 +21,8 @@ class Presses(commands.Cog):
         data = cast(dict[str, Any], interaction.data or {})
         identity = data.get("custom_id", "")
         if identity.startswith(PASTE):
-            row = data["components"][0]
-            text = (row.get("component") or row["components"][0])["value"]
+            boxes = (row.get("component") or row["components"][0] for row in data["components"])
+            text = BETWEEN_BOXES.join(box.get("value") or "" for box in boxes)
             key = identity.removeprefix(PASTE)
             await self._desk.answer(interaction, lambda caller: self._service.submit(caller, key, text))
         elif identity == PICKER or identity.startswith(PRESS):

@@ -1,10 +1,11 @@
-"""/treat, /surgery, /prowess, /discharge, /berth, /odds treat and /forecast."""
+"""/treat, /surgery, /prowess, /drug, /discharge, /berth, /odds treat and /forecast."""
 
 from bot.engine.commands.berths import BerthEnter, BerthReanimate, BerthWake
+from bot.engine.commands.drugs import GiveDrug
 from bot.engine.commands.treatment import Discharge, OddsTreat, Prowess, Surgery, Treat
 from bot.service.commands.treatment import Forecast
 from cogs.slash import SlashCommands
 
 
 class Treatment(SlashCommands):
-    actions = (Treat, Surgery, Prowess, Discharge, BerthEnter, BerthWake, BerthReanimate, OddsTreat, Forecast)
+    actions = (Treat, Surgery, Prowess, GiveDrug, Discharge, BerthEnter, BerthWake, BerthReanimate, OddsTreat, Forecast)

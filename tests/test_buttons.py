@@ -90,7 +90,7 @@ async def test_only_the_owner_or_a_referee_places_a_wound_or_picks_a_victim(serv
     assert "not your character" in shown(await server.press(wound, "Place differently", "doc"))
     rolled = await server.play("@ana /roll dice:2D")
     assert "for a referee" in shown(await server.press(rolled, "Apply as damage", "ana"))
-    assert labels((await server.play('@ana /roll dice:"2D 8+"')).response) == []
+    assert labels((await server.play('@ana /roll dice:"2D 8+"')).response) == ["Roll again"]
 
 
 async def test_damage_put_on_the_wrong_victim_can_be_taken_back_and_put_right(server):

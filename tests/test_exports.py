@@ -124,7 +124,7 @@ def changed(change):
         (changed(lambda it: it["characters"][0]["scores"].update(STR=99)), "impossible scores"),
         (changed(lambda it: it["characters"][1].update(name="ana reyes")), "already a character"),
         (changed(lambda it: it["journal"].pop(2)), "out of order"),
-        (changed(lambda it: it["journal"][-1]["image"]["characters"]["1"].pop("sheet")), "sheet"),
+        (changed(lambda it: it["journal"][-1]["image"]["characters"]["1"].pop("sheet")), "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -32,7 +32,7 @@ async def test_a_certain_forecast_comes_true_to_the_second(local):
 async def test_it_says_when_rest_would_make_someone_worse(local):
     await local.sample("cepheus")
     said = await local.text('/character adjust who:Ana stats:"STR 4, DEX 4, END 2"\n/forecast who:Ana')
-    assert re.search("Rest alone: never fit; ⚠️ dies", said)
+    assert re.match(r".*\nAna Reyes: ⚠️ will die in \d+ days if nothing is done\nRest alone: dies", said)
 
 
 async def test_the_dead_and_the_whole_have_no_forecast(local):

@@ -29,6 +29,11 @@ def games():
 def assert_claims(answer, snapshot, subject, *claims):
     if subject == "time":
         assert snapshot["time"] == claims[0]
+    elif subject == "fight":
+        fight = snapshot["fight"] or {}
+        for name, _, value in (claim.partition("=") for claim in claims):
+            found = fight.get(name)
+            assert (",".join(found) if isinstance(found, list) else str(found)) == value if value else not fight, fight
     elif subject == "absent":
         assert claims[0] not in snapshot["party"]
     elif subject == "says":

@@ -18,7 +18,10 @@ def paths(value, path=""):
 @pytest.mark.parametrize("rules", BOOKS)
 def test_every_number_has_a_meaning_and_a_range_that_holds_the_books(rules):
     book = BOOKS[rules]
-    assert set(book.about) == {*paths(book.numbers), "round", "hospital_doctor", *(["autodoc"] if book.autodoc else [])}
+    of_rows = {name for name in book.about if name.startswith(("drugs.", "diseases.", "hazards."))}
+    plain = {*paths(book.numbers), "round", "hospital_doctor", *(["autodoc"] if book.autodoc else [])}
+    assert of_rows
+    assert set(book.about) - of_rows == plain
     assert all(rule.least <= book.number(name) <= rule.most for name, rule in book.about.items())
 
 

@@ -79,7 +79,7 @@ async def test_the_table_is_told_once_when_an_approved_request_fails(local, aske
         ("/injure who:Nobody damage:banana", "can't read “banana”"),
         ("/injure who:Nobody damage:2", "Nobody is called"),
         ("/time advance duration:soon", "not a duration"),
-        ('/afflict who:Ana kind:poison dc:5 damage:"1 Str"', "no use for /afflict"),
+        ("/prowess who:Ana goal:graft dc:30", "no use for /prowess"),
     ],
 )
 async def test_a_request_that_could_not_be_met_is_not_offered(local, line, says):

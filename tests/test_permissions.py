@@ -67,7 +67,7 @@ async def test_undo_leaves_the_log_channel_and_says_so(local):
 async def test_an_option_that_the_rule_set_has_no_use_for_is_refused(local):
     await local.sample("classic")
     assert "for T20, Cepheus and Mongoose" in await local.refusal("/injure who:Ana damage:3 armor:0")
-    assert "for T20" in await local.refusal('/afflict who:Ana kind:poison dc:10 damage:"1 Str"')
+    assert "for T20" in await local.refusal("/prowess who:Ana goal:graft dc:30")
 
 
 async def test_the_log_must_be_a_channel_where_the_caller_can_post(server):

@@ -15,14 +15,14 @@ UPGRADE = """
 def _character(character):
     if "blooded" in character:
         character["had_first_blood"] = character.pop("blooded")
-    if "STR" in character["scores"] and "armor" not in character["sheet"]["scores"]:
+    if engine_of(character) == "classic":
         character["scores"]["LUCK"] = character["sheet"]["scores"]["LUCK"] = 7
 
 
 UPGRADES.append(Upgrade(character=_character))
 FORMAT ="""
 PLAY = """
-import asyncio, json, shutil
+import asyncio, json, os, shutil, traceback
 from pathlib import Path
 from tests.support.local import Local
 
@@ -47,10 +47,15 @@ async def main():
     await local.play("/campaign import file:tests/fixtures/format-1-classic.json\\n/undo\\n/undo\\n!press Redo")
     assert "LUCK" in await local.text("/status who:Ana")
     await local.store.close()
-    print("whole")
+    print("whole", flush=True)
 
 
-asyncio.run(main())
+try:
+    asyncio.run(main())
+except BaseException:
+    # The store's threads would keep a failed run alive.
+    traceback.print_exc()
+    os._exit(1)
 """
 
 

@@ -4,12 +4,13 @@ import tomllib
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from importlib.resources import files
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 import data
 from bot.engine.refusal import Refusal
+from bot.engine.rows import Disease, Drug, Hazard, Row, Rule
 from bot.engine.text import key, listing
 
 N = TypeVar("N", bound=BaseModel)
@@ -30,14 +31,6 @@ class Score(BaseModel, frozen=True, extra="forbid"):
     optional: bool = False
 
 
-class Rule(NamedTuple):
-    """The range in which a number may be house-ruled, and what it means."""
-
-    least: int
-    most: int
-    meaning: str
-
-
 class Book(BaseModel, frozen=True, extra="forbid"):
     """One file of `data/rules`. `engine` is the package in `bot/engine` that plays it, and `order` sorts lists."""
 
@@ -56,6 +49,7 @@ class Book(BaseModel, frozen=True, extra="forbid"):
     bars: tuple[str, ...]
     hit_locations: tuple[str, ...]
     saves: tuple[str, ...] = ()
+    not_stats: tuple[str, ...] = ()
     hindrances: tuple[str, ...] = ()
     tasks: tuple[str, ...]
     takes: frozenset[str]
@@ -69,6 +63,18 @@ class Book(BaseModel, frozen=True, extra="forbid"):
     numbers: dict[str, Any]
     about: dict[str, Rule] = {}
     modifiers: dict[str, int] = {}
+    # The files of `data/tables` that begin with this. Without it, every weapon is typed with its figures.
+    tables: str = ""
+    unarmed: str = ""
+    gun_skill: str = ""
+    melee_skill: str = ""
+    # What a medikit of each tech level adds to first aid.
+    kits: dict[int, int] = {}
+    synergy: bool = False
+    drugs: dict[str, Drug] = {}
+    diseases: dict[str, Disease] = {}
+    hazards: dict[str, Hazard] = {}
+    body: str = ""
     # For each further kind of body, the keys of this table that differ for it.
     bodies: dict[str, dict[str, Any]] = {}
 
@@ -81,11 +87,16 @@ class Book(BaseModel, frozen=True, extra="forbid"):
 
     def number(self, path: str) -> int:
         """The value of one of the numbers in `about`."""
-        holder, last = _holder({**vars(self)}, path)
+        holder, last = _holder(self.table, path)
         return int(holder[last])
 
     def of_body(self, body: str) -> "Book":
         return self._bodies[body] if body else self
+
+    @cached_property
+    def table(self) -> dict[str, Any]:
+        """The book as its file gave it, to read and never to change."""
+        return self.model_dump(exclude_unset=True)
 
     @cached_property
     def _typed(self) -> dict[type, Any]:
@@ -93,11 +104,20 @@ class Book(BaseModel, frozen=True, extra="forbid"):
 
     @cached_property
     def _bodies(self) -> "dict[str, Book]":
-        return {body: Book(**self.model_dump() | table | {"bodies": {}}) for body, table in self.bodies.items()}
+        return {body: Book(**self.table | table | {"bodies": {}, "body": body}) for body, table in self.bodies.items()}
 
     @cached_property
     def tracked(self) -> tuple[str, ...]:
         return tuple(name for name, score in self.scores.items() if score.tracked)
+
+    @cached_property
+    def stats(self) -> tuple[str, ...]:
+        """The scores that a check can be made against."""
+        further = (name for name, score in self.scores.items() if score.optional and name not in self.not_stats)
+        return (
+            *(self.upp or (name for name in self.tracked if name not in self.bars)),
+            *dict.fromkeys((*self.saves, *further)),
+        )
 
     @cached_property
     def cascade_of(self) -> dict[str, str]:
@@ -126,11 +146,28 @@ def _table(name: str) -> dict[str, Any]:
     return inherited | table | {"name": name}
 
 
+def _book(name: str) -> Book:
+    """A drug is also gear, and each number in a row is also a house rule."""
+    table = _table(name)
+    book = Book(**table)
+    rows: dict[str, Mapping[str, Row]] = {"drugs": book.drugs, "diseases": book.diseases, "hazards": book.hazards}
+    about = {
+        path: rule
+        for heading, named in rows.items()
+        for called, row in named.items()
+        for path, rule in row.rules(f"{heading}.{called}", getattr(row, "title", called).capitalize())
+    }
+    doses = {
+        drug.title: tuple(f"{alias} drug" for alias in (called, *drug.aliases)) for called, drug in book.drugs.items()
+    }
+    return Book(**table | {"about": book.about | about, "gear": doses | book.gear})
+
+
 def _all() -> dict[str, Book]:
     names = [
         file.name.removesuffix(".toml") for file in (files(data) / "rules").iterdir() if file.name.endswith(".toml")
     ]
-    return {book.name: book for book in sorted((Book(**_table(name)) for name in names), key=lambda book: book.order)}
+    return {book.name: book for book in sorted(map(_book, names), key=lambda book: book.order)}
 
 
 BOOKS = _all()
@@ -143,7 +180,7 @@ def house_ruled(rules: str, changes: Mapping[str, int]) -> Book:
 
 @lru_cache(maxsize=64)
 def _changed(rules: str, changes: tuple[tuple[str, int], ...]) -> Book:
-    table = BOOKS[rules].model_dump()
+    table = BOOKS[rules].model_dump(exclude_unset=True)
     for path, value in changes:
         holder, last = _holder(table, path)
         holder[last] = type(holder[last])(value)

@@ -23,6 +23,7 @@ _UNITS = {
         ("h hr hrs hour hours", HOUR),
         ("d day days", DAY),
         ("w wk wks week weeks", WEEK),
+        ("mo mos month months", 4 * WEEK),
         ("y yr yrs year years", YEAR),
     )
     for name in names.split()
@@ -39,12 +40,24 @@ def parse_date(text: str) -> int:
     return int(found[2]) * YEAR + (int(found[1]) - 1) * DAY + hour * HOUR + minute * MINUTE + second
 
 
+def parse_interval(text: str, round_length: int) -> tuple[str, int]:
+    """Dice and their unit in seconds, or else no dice and a fixed length."""
+    typed = re.sub(r"^(?:each|every|an?|per) (?=[a-z])", "1 ", fold(text))
+    found = re.fullmatch(r"(\d{0,3}d\d{0,3}(?: ?[+-] ?\d{1,4})?) ([a-z]+)", typed)
+    if not found:
+        return "", parse_duration(typed if typed != fold(text) else text, round_length)
+    return found[1], parse_duration(f"1 {found[2]}", round_length)
+
+
 def parse_duration(text: str, round_length: int) -> int:
     units = _UNITS | dict.fromkeys(("r", "rd", "rds", "round", "rounds"), round_length)
     typed = fold(text)
     if re.search(r"\dd\d+(?: [a-z]|[dwy])", typed):
+        raise Refusal(f"“{text}” looks like dice. Write those alone, with a unit: 1D hours. For days and hours: 1d 6h.")
+    if found := re.fullmatch(r"(\d+) ?(?:h|hrs?|hours?) ?\+ ?(\d+)d", typed):
         raise Refusal(
-            f"“{text}” looks like dice. Roll them with /roll, and give the result. For days and hours: 1d 6h."
+            f"“{text}” could end in days or in dice. For days, write {found[2]} days {found[1]} hours. "
+            f"For dice, write {found[2]}D+{found[1]} hours."
         )
     amounts = _AMOUNT.findall(typed)
     if not amounts or _AMOUNT.sub("", typed) or any(unit not in units for _, unit in amounts):

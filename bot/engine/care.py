@@ -13,7 +13,7 @@ _ENDINGS = {what.kind: what for what in (happened.CareEnded(), happened.Recovere
 def at_rest(game: Game[C], character: C) -> bool:
     if character.dead or character.frozen is not None or character.procedure:
         return False
-    conditions = game.rules_for(character).conditions(character)
+    conditions = game.bodily(character)
     if "dying" in conditions or game.patients(character):
         return False
     ordered = character.ordered_to_rest or character.id in game.resting
@@ -110,9 +110,13 @@ def release(game: Game[C], medic: C) -> None:
         end_care(game, game.get(patient.id))
 
 
-def interrupt(game: Game[C], victim: C) -> None:
-    """Open a fight, and end the victim's procedure, care and rest, as a wound does before it lands."""
-    open_fight(game)
+def interrupt(game: Game[C], victim: C, cause: str = "weapon") -> None:
+    """Open a fight, and end the victim's procedure, care and rest, as far as a wound of this `cause` does."""
+    if cause == "sickness":
+        return
+    if cause == "weapon":
+        open_fight(game)
+        take_part(game, victim)
     cancel_procedure(game, victim)
     end_care(game, victim)
     end_stretch(game, victim)
@@ -126,10 +130,29 @@ def open_fight(game: Game[C]) -> None:
         game.scene.fights = game.scene.fight
 
 
+def take_part(game: Game[C], character: C) -> None:
+    if character.npc and character.id not in game.scene.fought:
+        game.scene.fought = (*game.scene.fought, character.id)
+
+
+def freeze(game: Game[C], sleeper: C) -> None:
+    """Stop a character's own time."""
+    cancel_procedure(game, sleeper)
+    end_care(game, sleeper)
+    sleeper.frozen = game.time(sleeper)
+
+
+def unfreeze(game: Game[C], sleeper: C) -> None:
+    sleeper.slept = game.scene.now - game.time(sleeper)
+    sleeper.frozen = None
+
+
 def die(game: Game[C], character: C) -> None:
     if character.dead:
         return
-    character.died = game.time(character)
+    if character.suspended:
+        unfreeze(game, character)
+    character.died, character.effects = game.time(character), []
     character.marks, character.secret_marks, character.afflictions = {}, {}, []
     character.ordered_to_rest = False
     end_stretch(game, character)

@@ -11,7 +11,7 @@ _PACKAGES = (ENGINE, "bot.service.commands")
 GROUPS = {
     "campaign": "Start, set up, export or erase the campaign.",
     "character": "Add and change characters.",
-    "combat": "Rounds, and the end of a fight.",
+    "combat": "Turns, rounds, and the end of a fight.",
     "time": "The game clock.",
     "berth": "Low berths.",
     "odds": "Exact chances.",

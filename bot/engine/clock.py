@@ -25,8 +25,8 @@ def close_fight(game: Game[C]) -> None:
     if game.scene.fight is None:
         return
     with game.hushed(game.scene.secret_fight):
-        game.scene.fight = None
-        game.report(happened.FightClosed())
+        game.report(happened.FightClosed(npcs=list(game.scene.fought)))
+        game.scene.fight, game.scene.order, game.scene.fought = None, None, ()
         for character in game.everyone():
             game.rules_for(character).close_fight(game, character)
 
@@ -70,7 +70,9 @@ def advance(game: Game[C], until: int, *, careful: bool) -> Event | None:
         for character in characters:
             effects.expire(game, character)
         for character in characters:
-            game.rules_for(character).tick(game, character)
+            if character.frozen is None:
+                game.rules_for(character).tick(game, character)
+            effects.tick(game, character)
             care.follow_up(game, character)
         steps, told = steps + len(due), told + len(game.events)
         if careful:
@@ -117,9 +119,9 @@ def _plan(game: Game[C], agenda: _Agenda) -> None:
 
 
 def _own_timers(game: Game[C], character: C) -> list[Timer]:
+    found = effects.timers(game, character)
     if character.frozen is not None:
-        return []
-    found = effects.timers(character)
+        return found
     if procedure := character.procedure:
         task = procedure.goal or procedure.task
         found.append(
@@ -136,7 +138,7 @@ def _danger(game: Game[C], characters: list[C], left: int | None) -> Event | Non
     """Report why the clock must stop for what has just happened, if it must."""
     harmed = {one.who.id for one in game.events if one.who and any(new < old for old, new in one.changes.values())}
     for character in sorted(characters, key=lambda other: not other.dead):
-        if character.npc:
+        if character.npc or character.frozen is not None:
             continue
         if dying(game, character):
             return game.report(happened.StoppedDying(left=left), character)

@@ -50,7 +50,7 @@ class Throw(BaseModel):
     @property
     def groups(self) -> list[int]:
         kept = [face for position, face in enumerate(self.faces) if position not in self.dropped]
-        return [value * self.times for value in ([kept[0] * 10 + kept[1]] if self.tens else kept)]
+        return [value * self.times for value in ([int("".join(map(str, kept)))] if self.tens else kept)]
 
 
 class Roll(BaseModel):
@@ -64,6 +64,8 @@ class Roll(BaseModel):
     success: bool | None = None
     natural: bool = False
     effect: bool = False
+    defences: int | None = None
+    divisor: int = 1
 
     @property
     def faces(self) -> list[int]:
@@ -76,6 +78,8 @@ class Roll(BaseModel):
     @property
     def hit(self) -> "Hit":
         """As damage: each kept die is a group, and all else joins the flat modifier."""
+        if self.divisor > 1:
+            return Hit((max(0, self.total),), 0, (self,))
         groups = tuple(group for throw in self.throws if throw.sign > 0 for group in throw.groups)
         return Hit(groups, self.total - sum(groups), (self,))
 
@@ -86,7 +90,8 @@ class Check:
 
     `difficulty` holds the named parts of a DC. `take` stands in for the die. With `naturals`, a first
     face of the first value always fails and one of the second always passes. With `effect`, the rules
-    use the margin, so replies show it.
+    use the margin, so replies show it. Unless `defences` is None, the target and that many of the last modifiers come
+    from the sheet of whoever is attacked.
     """
 
     pool: Pool
@@ -97,6 +102,7 @@ class Check:
     take: int | None = None
     naturals: tuple[int | None, int | None] = (None, None)
     effect: bool = False
+    defences: int | None = None
 
 
 @dataclass(frozen=True)
@@ -129,9 +135,11 @@ def roll(check: Check, dice: Dice) -> Roll:
         throws = [_throw(term, dice) for term in check.pool.terms]
         modifiers = (*nonzero(Modifier(check.pool.flat)), *check.modifiers)
     total = sum(throw.sign * sum(throw.groups) for throw in throws) + sum(value for value, _ in modifiers)
-    made = Roll(purpose=check.purpose, throws=throws, modifiers=modifiers, total=total)
+    total //= check.pool.divisor
+    made = Roll(purpose=check.purpose, throws=throws, modifiers=modifiers, total=total, divisor=check.pool.divisor)
     if target := check.target:
         made.target, made.under, made.difficulty = target.number, target.under, check.difficulty
+        made.defences = check.defences
         made.effect = check.effect and not target.under
         made.success = total <= target.number if target.under else total >= target.number
         if throws and throws[0].faces[0] in check.naturals:

@@ -1,16 +1,27 @@
-"""What runs on a character's own clock under every rule set: conditions with an end, and afflictions."""
+"""What runs on a character's own clock under every rule set: conditions with an end, afflictions, drugs and hazards."""
 
 from collections.abc import Callable
 
-from bot.engine import limits
-from bot.engine.events import Timer
+from bot.engine import care, drugs, hazards, limits
+from bot.engine.calendar import HOUR
+from bot.engine.conditions import mark
+from bot.engine.events import Awaited, Remark, Timer
 from bot.engine.game import Game
-from bot.engine.kinds import due, happened
+from bot.engine.kinds import due, happened, noted
 from bot.engine.refusal import Refusal
-from bot.engine.state import Affliction, C, Character
+from bot.engine.state import Affliction, C, Character, Effect
+
+__all__ = ["expire", "mark", "remarks", "require_room", "suffer", "tick", "timers"]
 
 
-def timers(character: Character) -> list[Timer]:
+def timers(game: Game[C], character: C) -> list[Timer]:
+    """In the character's own time. For the frozen, only the end of a drug that holds them so."""
+    if character.frozen is not None:
+        return [
+            Timer.of(one.ends - character.slept, due.DrugEnds(name=one.condition), awaited="patient", secret=one.secret)
+            for one in character.effects
+            if one.suspends and one.ends is not None
+        ]
     found = [
         Timer.of(end, due.Mark(name=name), secret=marks is character.secret_marks)
         for marks in (character.marks, character.secret_marks)
@@ -19,6 +30,18 @@ def timers(character: Character) -> list[Timer]:
     ]
     for one in character.afflictions:
         found.append(Timer.of(one.due, due.Save(name=one.name), awaited="patient", secret=one.secret))
+    for effect in character.effects:
+        found += _timers_of(game, character, effect)
+    return found
+
+
+def remarks(character: Character) -> list[Remark]:
+    found = [Remark.of(noted.Rads(rads=character.rads))] if character.rads else []
+    for effect in character.effects:
+        if effect.kind == "hazard":
+            found.append(Remark.of(noted.InDanger(name=effect.name)))
+        elif effect.hours and effect.name in character.marks:
+            found.append(Remark.of(noted.RestOwed(name=effect.name, hours=effect.hours)))
     return found
 
 
@@ -29,6 +52,19 @@ def expire(game: Game[C], character: C) -> None:
             del marks[name]
             with game.hushed(marks is character.secret_marks):
                 game.report(happened.MarkEnded(name=name), character)
+
+
+def tick(game: Game[C], character: C) -> None:
+    """Do what each drug and hazard does in this second. Ruling: that comes after the second's healing."""
+    rested = character.frozen is None and care.finished_rest(game, character, HOUR)
+    for effect in list(character.effects):
+        if character.dead or (character.frozen is not None and not effect.suspends):
+            continue
+        with game.hushed(effect.secret):
+            if effect.kind == "hazard":
+                hazards.tick(game, character, effect)
+            else:
+                drugs.tick(game, character, effect, rested=rested)
 
 
 def require_room(victim: Character) -> None:
@@ -42,3 +78,19 @@ def suffer(game: Game[C], victim: C, resist: Callable[[Game[C], C, Affliction], 
         if affliction.due <= game.time(victim) and not victim.dead:
             with game.hushed(affliction.secret):
                 resist(game, victim, affliction)
+
+
+def _timers_of(game: Game[C], character: C, effect: Effect) -> list[Timer]:
+    name, hazard, found = effect.condition or effect.name, effect.kind == "hazard", []
+    if effect.due is not None and (effect.ends is None or effect.due <= effect.ends):
+        what = due.HazardStrikes(name=name) if hazard else due.DrugBegins(name=name)
+        found.append(Timer.of(effect.due, what, secret=effect.secret))
+    if effect.ends is not None and effect.working:
+        ending = due.HazardEnds(name=name) if hazard else due.DrugEnds(name=name)
+        # The wait for a safe dose is only compared with the clock.
+        idle = effect.kind == "aftermath" and not effect.asleep
+        awaited: Awaited = "patient" if effect.asleep else None
+        found.append(Timer.of(effect.ends, ending, idle=idle, awaited=awaited, secret=effect.secret))
+    if effect.hours and care.at_rest(game, character):
+        found.append(Timer.of(care.next_of_rest(game, character, HOUR), due.HourOfRest(), secret=effect.secret))
+    return found

@@ -77,7 +77,8 @@ class Prognosis:
 def ailing(game: Game, character: Character) -> bool:
     if character.dead or character.frozen is not None:
         return False
-    return bool(character.afflictions) or not game.rules_for(character).whole(character)
+    at_work = any(effect.kind != "aftermath" for effect in character.effects) or character.shown != character.scores
+    return bool(character.afflictions) or at_work or not game.rules_for(character).whole(character)
 
 
 def forecast(game: Game, patients: list[Character]) -> list[Prognosis]:
@@ -168,7 +169,7 @@ class _Future:
 
     def _points(self) -> int:
         bars = self.game.book_for(self.patient).bars
-        return 0 if self.patient.dead else sum(max(0, self.patient.scores[name]) for name in bars)
+        return 0 if self.patient.dead else sum(max(0, self.patient.shown[name]) for name in bars)
 
     def _medic_is_busy(self) -> bool:
         others = [other for other in self.game.peek() if other is not self.patient]

@@ -62,6 +62,8 @@ class Game(Generic[C]):
         self.named_npc = False
         # A rehearsal only asks whether an action would be refused, so its clock stands still.
         self.rehearsing = False
+        # Whether the action turned out to be only a roll, which /undo passes over.
+        self.only_rolled = False
         self._hushed = False
         self._characters = dict(campaign.characters)
         self._told: dict[int, Standing] = {}
@@ -124,27 +126,34 @@ class Game(Generic[C]):
         if character.dead:
             words = ["dead"]
         else:
-            words = [*self.rules_for(character).conditions(character), *character.marks, *character.secret_marks]
+            words = [
+                *self.bodily(character),
+                *(one.condition for one in character.effects if one.condition and one.working),
+                *character.marks,
+                *character.secret_marks,
+            ]
             words += (affliction.condition for affliction in character.afflictions)
             if character.care:
                 words.append("in-care")
-        if character.frozen is not None:
+        if character.in_a_berth:
             words.append("frozen")
         if character.procedure:
             words.append("in-procedure")
         return list(dict.fromkeys(words))
 
+    def bodily(self, character: C) -> list[str]:
+        """The conditions of a living character that follow from wounds, or from a drug that puts them under."""
+        words = self.rules_for(character).conditions(character)
+        asleep = character.effects and any(effect.asleep and effect.working for effect in character.effects)
+        return ["unconscious", *words] if asleep and "unconscious" not in words else words
+
     def standing(self, character: C) -> Standing:
         known = self.conditions(character.without_secrets())
         secret = [word for word in self.conditions(character) if word not in known] if character.has_secrets else []
-        return Standing(dict(character.scores), known, secret)
+        return Standing(dict(character.shown), known, secret)
 
     def conscious(self, character: C) -> bool:
-        return not (
-            character.dead
-            or character.frozen is not None
-            or "unconscious" in self.rules_for(character).conditions(character)
-        )
+        return not (character.dead or character.frozen is not None or "unconscious" in self.bodily(character))
 
     def patients(self, medic: C) -> list[C]:
         """Those in this medic's care or procedure, to read and never to change."""
@@ -171,6 +180,11 @@ class Game(Generic[C]):
 
     def throw(self, pool: Pool, purpose: str) -> Roll:
         return self.roll(Check(pool, purpose=purpose))
+
+    @property
+    def in_secret(self) -> bool:
+        """Whether what happens now is kept from the players."""
+        return self.secret or self._hushed
 
     @contextmanager
     def hushed(self, secret: object = True) -> Iterator[None]:

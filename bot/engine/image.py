@@ -51,7 +51,7 @@ def differences(game: Game[C], new: Campaign[C]) -> list[Event]:
     for identity in changed(game.campaign, new):
         before, after = game.look(identity), new.characters.get(identity)
         if before and after:
-            event = Event.of(happened.Restored(), new.scene.now, after if after.known else before)
+            event = Event.of(happened.Restored(), new.scene.now, _less_known(before, after))
             note_standing(event, game.standing(before), game.standing(after))
             event.secret = not (event.changes or event.gained or event.lost)
             if not event.secret or event.secretly_gained or event.secretly_lost:
@@ -59,3 +59,12 @@ def differences(game: Game[C], new: Campaign[C]) -> list[Event]:
         elif either := before or after:
             events.append(Event.of(happened.Returned() if after else happened.Withdrawn(), new.scene.now, either))
     return events
+
+
+def _less_known(before: C, after: C) -> C:
+    """The version whose figures must be kept from players, if either's must: an undo can make a character an NPC."""
+    if before.npc != after.npc:
+        return (after if after.npc else before).model_copy(
+            update={"seen": True, "name": (before if after.npc else after).name}
+        )
+    return after if after.known else before

@@ -7,7 +7,7 @@ from bot.engine import limits
 from bot.engine.dice import Modifier, nonzero
 from bot.engine.game import Game
 from bot.engine.refusal import Refusal
-from bot.engine.state import C
+from bot.engine.state import C, Character
 from bot.engine.text import key, listing, pick
 
 _TIMES = re.compile(r"(.+?)\s*[x×*]\s*(\d{1,2})|(\d{1,2})\s*[x×*]\s*(.+)", re.IGNORECASE)
@@ -36,6 +36,11 @@ def named(game: Game[C], typed: str | None) -> tuple[Modifier, ...]:
 def typed_in(game: Game[C], dm: int, typed: str | None) -> tuple[Modifier, ...]:
     """A command's `modifiers` and `dm`."""
     return (*named(game, typed), *nonzero(Modifier(dm, "dm")))
+
+
+def of_conditions(character: Character) -> tuple[Modifier, ...]:
+    """What a character's conditions give on their checks and attacks."""
+    return tuple(Modifier(dm, name) for name, dm in character.mark_dms.items() if name in character.marks)
 
 
 def find(table: dict[str, int], typed: str) -> str:

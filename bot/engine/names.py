@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from bot.engine import limits
 from bot.engine.game import Game
-from bot.engine.refusal import NeedsReferee, Refusal
+from bot.engine.refusal import NeedsReferee, Refusal, Unknown
 from bot.engine.state import C, Character
 from bot.engine.text import fold, listing, squeeze, unaccented
 
@@ -39,7 +39,10 @@ def own_default(game: Game[C]) -> C | None:
 
 
 def find(game: Game[C], typed: str, *, show: bool = True) -> C:
-    """An exact match, then a unique prefix. To `show` an NPC in public makes it known to the players."""
+    """An exact match, then a unique prefix of the name or of a word in it.
+
+    To `show` an NPC in public makes it known to the players.
+    """
     return _fetch(game, _match(game, typed), show)
 
 
@@ -94,8 +97,8 @@ def _group(game: Game[C], typed: str) -> list[C] | None:
         return [other for other in visible(game) if other.npc == (wanted == "npcs")]
     if "*" not in wanted or wanted.startswith(_BY_ID):
         return None
-    pattern = wanted.replace("[", "[[]").replace("?", "[?]")
-    return [other for other in visible(game) if fnmatchcase(fold(other.name), pattern)]
+    pattern = unaccented(wanted).replace("[", "[[]").replace("?", "[?]")
+    return [other for other in visible(game) if fnmatchcase(unaccented(fold(other.name)), pattern)]
 
 
 def _match(game: Game[C], typed: str) -> C:
@@ -104,24 +107,29 @@ def _match(game: Game[C], typed: str) -> C:
     if wanted.startswith(_BY_ID):
         if exact := [other for other in known if by_id(other.id) == wanted]:
             return exact[0]
-        raise Refusal("That character is no longer in the party. /status lists everyone.")
-    starting = []
-    for other in known:
-        name = fold(other.name)
-        if name == wanted:
-            return other
-        if name.startswith(wanted):
-            starting.append(other)
-    if len(starting) == 1:
-        return starting[0]
-    if starting:
-        more = ["…"] if len(starting) > 8 else []
-        raise Refusal(f"“{typed}” could be {listing([other.name for other in starting[:8]] + more)}. Type more of it.")
-    if not known:
-        raise Refusal("There are no characters yet. Add one with /character add.")
-    if len(group := [other for other in known if fold(other.name).startswith(f"{wanted.removesuffix('s')} ")]) > 1:
-        raise Refusal(f"Nobody is called “{typed}”. For all {len(group)} of them, give {typed.rstrip('sS')}*")
-    wanted, names = unaccented(wanted), {unaccented(fold(other.name)): other.name for other in known}
-    near = [name for name in names if wanted in name][:5] or difflib.get_close_matches(wanted, names, 5, 0.5)
+        raise Unknown("That character is no longer in the party. /status lists everyone.")
+    if exact := [other for other in known if fold(other.name) == wanted]:
+        return exact[0]
+    wanted, bare = unaccented(wanted), [(unaccented(fold(other.name)), other) for other in known]
+    for fits in (wanted.__eq__, lambda name: name.startswith(wanted), lambda name: f" {wanted}" in name):
+        found = [other for name, other in bare if fits(name)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            more = ["…"] if len(found) > 8 else []
+            raise Unknown(f"“{typed}” could be {listing([other.name for other in found[:8]] + more)}. Type more of it.")
+    raise _nobody(typed, {name: other.name for name, other in bare})
+
+
+def _nobody(typed: str, names: dict[str, str]) -> Refusal:
+    """`names` are those that could have been meant, by the form in which they are compared."""
+    if not names:
+        return Unknown("There are no characters yet. Add one with /character add.")
+    wanted = unaccented(fold(typed))
+    if len(group := [name for name in names if name.startswith(f"{wanted.removesuffix('s')} ")]) > 1:
+        return Unknown(f"Nobody is called “{typed}”. For all {len(group)} of them, give {typed.rstrip('sS')}*")
+    words = {word: name for name in names for word in (*name.split(), name)}
+    near = [name for name in names if wanted in name][:5]
+    near = near or list(dict.fromkeys(words[word] for word in difflib.get_close_matches(wanted, words, 5, 0.55)))
     hint = f"Did you mean {listing(names[name] for name in near)}?" if near else "/status lists everyone."
-    raise Refusal(f"Nobody is called “{typed}”. {hint}")
+    return Unknown(f"Nobody is called “{typed}”. {hint}")

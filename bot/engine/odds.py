@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, product
 from math import comb
 
 from bot.engine.dice import Check
@@ -65,12 +65,15 @@ def distribution(pool: Pool) -> dict[int, int]:
             for value, those in ways.items():
                 combined[total + term.sign * term.times * value] += these * those
         totals = combined
-    return totals
+    divided: Counter[int] = Counter()
+    for total, these in totals.items() if pool.divisor > 1 else ():
+        divided[total // pool.divisor] += these
+    return divided or totals
 
 
 def _ways(term: Term) -> dict[int, int]:
     if term.tens:
-        return {tens * 10 + units: 1 for tens in range(1, 7) for units in range(1, 7)}
+        return {int("".join(digits)): 1 for digits in product("123456", repeat=term.count)}
     return _kept(term) if term.keep < term.count else _summed(term.count, term.sides)
 
 

@@ -73,6 +73,12 @@ class Follows(Flag):
     WAITING = auto()
     # The end of the treatment that it began.
     TREATMENT = auto()
+    # Whose turn it is, and what they can do with it.
+    TURN = auto()
+    # Applying its hits, and attacking again.
+    ATTACK = auto()
+    # Rolling it again.
+    AGAIN = auto()
     MOVING_ON = PATIENTS | PARTY | WAITING
 
 

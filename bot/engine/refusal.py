@@ -30,6 +30,10 @@ class NeedsReferee(Refusal):
     """A refusal that a referee's approval would lift."""
 
 
+class Unknown(Refusal):
+    """A name that fits no character, or several."""
+
+
 class Unqualified(Refusal):
     """A refusal that another medic would get past."""
 

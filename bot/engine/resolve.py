@@ -11,7 +11,7 @@ from bot.engine.game import Actor, Game
 from bot.engine.handlers import HANDLERS
 from bot.engine.kinds import happened
 from bot.engine.options import Action, options, permit
-from bot.engine.refusal import Refusal
+from bot.engine.refusal import Refusal, Unknown
 from bot.engine.registry import RULE_SETS
 from bot.engine.state import Campaign
 from bot.engine.text import listing
@@ -51,7 +51,7 @@ def rehearse(campaign: Campaign, action: Action, actor: Actor) -> Refusal | None
     try:
         _play(game, action)
     except Refusal as refusal:
-        return None if game.named_npc else refusal
+        return None if game.named_npc and not isinstance(refusal, Unknown) else refusal
     return None
 
 

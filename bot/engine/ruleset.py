@@ -7,11 +7,12 @@ from typing import Any, Protocol
 from typing_extensions import TypeVar
 
 from bot.engine.books import Book
-from bot.engine.dice import Check, Hit, Roll
+from bot.engine.dice import Check, Hit, Modifier, Roll
 from bot.engine.events import Remark, Timer
 from bot.engine.kinds.facts import Working
 from bot.engine.options import Action
-from bot.engine.state import C, Fact, Orders, Sheet
+from bot.engine.shots import Aim, Shot
+from bot.engine.state import C, Effect, Fact, Orders, Sheet
 from bot.engine.statline import StatLine
 from bot.engine.tasks import CheckTerms, Treatment
 from bot.engine.wound import Terms
@@ -109,6 +110,32 @@ class RuleSet(Protocol[C, G]):
     ) -> list[Placement]: ...
 
     def close_fight(self, game: G, character: C, /) -> None: ...
+
+    # Fights. These are asked of the rule set, whatever a character's body.
+
+    def shot(self, game: G, attacker: C, target: C | None, aim: Aim, /) -> Shot:
+        """An attack, or a refusal. With no `target`, it is one on someone of whom nothing is known."""
+
+    def ranges(self, game: G, /) -> list[str]:
+        """The names of the range bands."""
+
+    def initiative(self, game: G, character: C, ready: bool, /) -> Check | None:
+        """None if everyone acts at once."""
+
+    def first_round(self, game: G, score: int, ready: bool, /) -> int | None:
+        """Initiative in the first round of an ambush. None if the character has no turn in it."""
+
+    # Drugs, disease and hazards
+
+    def endurance(self, game: G, character: C, /) -> tuple[Modifier, ...]:
+        """What the character's END adds to a throw against poison or disease."""
+
+    def hasten(self, game: G, character: C, days: int, /) -> None:
+        """Give so many days of healing at once: of their care, or else of rest."""
+
+    @property
+    def PERILS(self) -> Mapping[str, Callable[[G, C, Effect], None]]:  # noqa: N802
+        """What a round does, for each hazard that has a procedure of its own."""
 
     # Treatment
 

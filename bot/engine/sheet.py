@@ -2,10 +2,10 @@
 
 import re
 
-from bot.engine import limits, statline, upp
+from bot.engine import arms, equipment, limits, statline, upp
 from bot.engine.books import Book
 from bot.engine.refusal import Refusal
-from bot.engine.state import Sheet
+from bot.engine.state import Armor, Sheet, Weapon
 from bot.engine.statline import StatLine
 from bot.engine.text import key, listing
 
@@ -21,8 +21,14 @@ def write(book: Book, old: Sheet | None, line: StatLine) -> Sheet:
     sheet.gear = {name: number for name, number in (sheet.gear | line.gear).items() if number}
     sheet.feats = tuple(dict.fromkeys((*sheet.feats, *line.feats)))
     sheet.notes = tuple(dict.fromkeys((*sheet.notes, *line.notes)))
-    if len(sheet.skills) + len(sheet.feats) + len(sheet.notes) > limits.SHEET_ITEMS:
-        raise Refusal(f"A sheet holds at most {limits.SHEET_ITEMS} skills, feats and notes. Leave some out.")
+    items = {arms.name_key(item.name): item for item in (*sheet.weapons, *sheet.armor, *line.items)}
+    sheet.weapons = tuple(item for item in items.values() if isinstance(item, Weapon))
+    sheet.armor = tuple(item for item in items.values() if isinstance(item, Armor))
+    # An item that was once kept as a note stops being one when it is typed again.
+    typed = {arms.name_key(item.name) for item in line.items} | {key(name) for name in line.gear}
+    sheet.notes = tuple(note for note in sheet.notes if arms.name_key(note.partition("(")[0]) not in typed)
+    if len(sheet.skills) + len(sheet.feats) + len(sheet.notes) + len(items) > limits.SHEET_ITEMS:
+        raise Refusal(f"A sheet holds at most {limits.SHEET_ITEMS} skills, feats, items and notes. Leave some out.")
     if any(len(item) > limits.TEXT for item in (*sheet.skills, *sheet.feats, *sheet.notes)):
         raise Refusal(f"A skill or note can be at most {limits.TEXT} characters long. Separate them with commas.")
     return sheet
@@ -41,9 +47,10 @@ def skill(book: Book, sheet: Sheet, typed: str) -> tuple[str, int | None]:
 
 def parts(book: Book, sheet: Sheet) -> dict[str, list[str]]:
     """A sheet's items under their headings, written as they could be typed."""
-    scores = [upp.write(sheet.scores[name] for name in book.upp)] if book.upp else []
-    for name, value in sheet.scores.items():
-        if name not in book.upp and (
+    in_digits = book.upp if all(sheet.scores[name] < len(upp.DIGITS) for name in book.upp) else ()
+    scores = [upp.write(sheet.scores[name] for name in in_digits)] if in_digits else []
+    for name, value in (sheet.scores | ({"armor": sheet.protection()} if "armor" in sheet.scores else {})).items():
+        if name not in in_digits and (
             value or book.scores[name].tracked or book.scores[name].optional or name in book.saves
         ):
             scores.append(f"{name} {value:+}" if name in book.saves else f"{name} {value}")
@@ -52,6 +59,8 @@ def parts(book: Book, sheet: Sheet) -> dict[str, list[str]]:
         "skills": [f"{name}{'-' if book.upp else ' '}{level}" for name, level in sheet.skills.items()],
         "feats": list(sheet.feats),
         "gear": [name if number == 1 else f"{name} x{number}" for name, number in sheet.gear.items()],
+        "weapons": [equipment.written(book, weapon) for weapon in sheet.weapons],
+        "armor": [equipment.written(book, piece) for piece in sheet.armor],
         "notes": list(sheet.notes),
     }
 
@@ -60,7 +69,11 @@ def _scores(book: Book, given: dict[str, int]) -> dict[str, int]:
     wanted = {name: score for name, score in book.scores.items() if name in given or not score.optional}
     missing = [name for name, score in wanted.items() if name not in given and score.default is None]
     if missing:
-        lacking = "the UPP" if tuple(missing) == book.upp else listing(missing, "and")
+        lacking = (
+            "the UPP"
+            if tuple(missing) == book.upp
+            else listing(missing, "and").replace("Knockout", "both figures of its Hits")
+        )
         raise Refusal(f"I can't find {lacking}. A {book.short_title} sheet looks like this: {book.example}")
     scores = {name: given.get(name, score.default or 0) for name, score in wanted.items()}
     for name, score in wanted.items():
@@ -80,6 +93,12 @@ def _remove(book: Book, sheet: Sheet, item: str) -> None:
     sheet.skills = {name: level for name, level in sheet.skills.items() if kept(name)}
     sheet.gear = {name: number for name, number in sheet.gear.items() if key(name) not in unwanted}
     sheet.feats = tuple(feat for feat in sheet.feats if kept(feat))
+    # `-rifle` takes the weapon, and leaves the skill of that name until it is given again.
+    gone = {arms.name_key(name) for name in (item, *(one.name for one in line.items))}
+    sheet.weapons = tuple(weapon for weapon in sheet.weapons if arms.name_key(weapon.name) not in gone)
+    sheet.armor = tuple(piece for piece in sheet.armor if arms.name_key(piece.name) not in gone)
+    if (sheet.weapons, sheet.armor) != (before.weapons, before.armor):
+        sheet.skills = before.skills
     sheet.notes = tuple(note for note in sheet.notes if key(note) not in unwanted)
     if sheet == before:
         raise Refusal(f"“{item}” is not on the sheet, so it can't be removed. /status shows the sheet.")

@@ -5,7 +5,7 @@ import difflib
 from bot.engine import sheet, statline
 from bot.engine.books import Book
 from bot.engine.refusal import Refusal, Remedy
-from bot.engine.state import Sheet
+from bot.engine.state import Character, Sheet
 from bot.engine.text import key, listing
 
 # Close enough for two swapped letters in five, and not for Steward against Stealth.
@@ -21,6 +21,16 @@ def find(book: Book, written: Sheet, typed: str) -> tuple[str, int | None]:
         return name, medical(book, written)
     name, level = sheet.skill(book, written, typed)
     return (book.specialities and level is not None and _in_family(book, written, name)) or (name, level)
+
+
+def stat(book: Book, character: Character, typed: str) -> str:
+    """The score that a check names, which must be on the character's sheet."""
+    if not book.stats:
+        raise Refusal(f"{character.name} has no characteristics. Leave out stat.")
+    name = book.score_among(typed, book.stats, "stat")
+    if name not in character.sheet.scores:
+        raise Refusal(f"{character.name} has no {name}. Add it with /character edit: {name} 7.")
+    return name
 
 
 def medical(book: Book, written: Sheet) -> int | None:
@@ -46,7 +56,7 @@ def family(book: Book, name: str) -> tuple[str, str]:
 
 def refuse_misspelt(book: Book, written: Sheet, typed: str) -> None:
     """Refuse a skill that is not on the sheet, but is nearly the name of one that is."""
-    if find(book, written, typed)[1] is not None:
+    if find(book, written, typed)[1] is not None or book.score_named(typed):
         return
     spellings = {key(part): part.strip() for name in written.skills for part in (name, name.partition("(")[0])}
     near = [spellings[word] for word in difflib.get_close_matches(key(typed), spellings, 3, _NEAR)]

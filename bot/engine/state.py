@@ -1,6 +1,6 @@
 """A campaign as it stands. These models are stored, and values at their defaults are left out."""
 
-from typing import Annotated, Any, Generic, Self
+from typing import Annotated, Any, Generic, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypeVar
@@ -28,12 +28,54 @@ class Member(Stored, frozen=True):
     name: str
 
 
+class Weapon(Stored, frozen=True):
+    """`row` is its name in the tables, or that of the weapon that it counts as. `reach` is a Cepheus range class.
+
+    `bonus` is added to hit. `threat` and `multiplier` are T20's, and there `metres` is the range increment.
+    """
+
+    name: str
+    damage: str
+    row: str = ""
+    tl: int | None = None
+    skill: str = ""
+    gun: bool = False
+    metres: int | None = Field(default=None, gt=0)
+    reach: str = ""
+    piercing: int = Field(default=0, ge=0)
+    auto: int = Field(default=0, ge=0, le=limits.ATTACKS)
+    burst: str = ""
+    traits: tuple[str, ...] = ()
+    bonus: int = 0
+    threat: int = 20
+    multiplier: int = Field(default=2, ge=1, le=10)
+
+
+class Armor(Stored, frozen=True):
+    """One piece. In Classic it is a `column` of the weapons table, and `bonus` is added to its attacker's throw."""
+
+    name: str
+    tl: int | None = None
+    rating: int = 0
+    lasers: int | None = None
+    rads: int = 0
+    column: str = ""
+    bonus: int = 0
+
+
 class Sheet(Stored):
     scores: dict[str, int]
     skills: dict[str, int] = Field(default_factory=dict)
     gear: dict[str, int] = Field(default_factory=dict)
     feats: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+    armor: tuple[Armor, ...] = ()
+
+    def protection(self, *, lasers: bool = False) -> int:
+        """A total that was typed, or else the pieces added up."""
+        ratings = (piece.lasers if lasers and piece.lasers is not None else piece.rating for piece in self.armor)
+        return self.scores.get("armor") or sum(ratings)
 
     def skill(self, name: str) -> int | None:
         """None for no skill, which is not level 0."""
@@ -89,10 +131,39 @@ class Affliction(Stored):
     passes: int = 0
     orders: Orders | None = None
     secret: bool = False
+    # If the interval is rolled each time, its dice. `interval` is then their unit.
+    interval_dice: str = ""
+    # Whether it has been treated since the last throw.
+    tried: bool = False
 
     @property
     def secretly_tended(self) -> bool:
         return self.orders is not None and self.orders.medic.secret
+
+
+class Effect(Stored):
+    """A drug or a hazard on a character, or what a drug left behind. Its rules are the book's row of that `name`.
+
+    A drug is `working` once it has begun. A hazard next strikes at `due`, and `count` is how often it has. For a drug
+    `count` is how many others overlapped it. An aftermath ends at `ends`, or after so many `hours` of rest.
+    """
+
+    kind: Literal["drug", "hazard", "aftermath"]
+    name: str
+    # What it is called as a condition, if it is one.
+    condition: str = ""
+    working: bool = True
+    due: Time | None = None
+    ends: Time | None = None
+    every: int = Field(default=1, gt=0)
+    damage: str = ""
+    count: int = Field(default=0, ge=0)
+    stage: int = 0
+    hours: int = 0
+    asleep: bool = False
+    # One that `suspends` stops the character's own time, so its `ends` is in campaign time.
+    suspends: bool = False
+    secret: bool = False
 
 
 class Character(Stored):
@@ -122,6 +193,33 @@ class Character(Stored):
     rested: Time = 0
     procedure: Procedure | None = None
     care: Care | None = None
+    # When INT and EDU each heal their next point.
+    mends: dict[str, Time] = Field(default_factory=dict)
+    effects: list[Effect] = Field(default_factory=list)
+    # The modifier that each mark gives on checks and attacks.
+    mark_dms: dict[str, int] = Field(default_factory=dict)
+    # The total dose, the part of it that players don't know of, and the END that it has taken off the sheet.
+    rads: int = Field(default=0, ge=0)
+    secret_rads: int = Field(default=0, ge=0)
+    rad_loss: int = Field(default=0, ge=0)
+    # When a wound last knocked them down.
+    felled: Time | None = None
+    # The options of their last attack, for the button that repeats it.
+    aim: dict[str, Any] = Field(default_factory=dict)
+
+    @property
+    def shown(self) -> dict[str, int]:
+        """The present scores as a chart shows them."""
+        return self.scores
+
+    @property
+    def suspended(self) -> bool:
+        """Whether it is a drug, and not a berth, that has stopped their time."""
+        return self.frozen is not None and any(effect.suspends for effect in self.effects)
+
+    @property
+    def in_a_berth(self) -> bool:
+        return self.frozen is not None and not self.suspended
 
     @property
     def npc(self) -> bool:
@@ -152,8 +250,12 @@ class Character(Stored):
 
     @property
     def has_secrets(self) -> bool:
-        if not (self.secret_marks or self.afflictions or self.procedure or self.care):
+        if not (
+            self.secret_marks or self.afflictions or self.procedure or self.care or self.effects or self.secret_rads
+        ):
             return False
+        if self.secret_rads or any(effect.secret for effect in self.effects):
+            return True
         afflicted = any(one.secret or one.secretly_tended for one in self.afflictions)
         return bool(afflicted or self.secret_marks or self.secret_procedure or self.secret_care)
 
@@ -168,6 +270,14 @@ class Character(Stored):
                     one.model_copy(update={"orders": None}) if one.secretly_tended else one for one in known
                 ],
                 "secret_marks": {},
+                "effects": [
+                    # Players see that someone is asleep, though not why.
+                    Effect(kind="aftermath", name="", asleep=True, suspends=one.suspends) if one.secret else one
+                    for one in self.effects
+                    if not one.secret or one.suspends or (one.asleep and one.working)
+                ],
+                "rads": max(0, self.rads - self.secret_rads),
+                "secret_rads": 0,
                 "procedure": None if self.secret_procedure else self.procedure,
                 "care": None if self.secret_care else self.care,
             }
@@ -181,6 +291,19 @@ class Character(Stored):
 
 
 C = TypeVar("C", bound=Character, default=Character)
+
+
+class Order(Stored, frozen=True):
+    """A fight's turns. `scores` is each character's initiative, and `done` those whose turn has come this round.
+
+    `ready` are those who sprang an ambush. In Classic nobody is ever `acting`.
+    """
+
+    scores: dict[int, int]
+    round: int = 1
+    acting: int | None = None
+    done: tuple[int, ...] = ()
+    ready: tuple[int, ...] = ()
 
 
 class Scene(Stored):
@@ -197,6 +320,10 @@ class Scene(Stored):
     house_rules: dict[str, int] = Field(default_factory=dict)
     # Its named modifiers, beyond its book's. None takes away one of the book's.
     modifiers: dict[str, int | None] = Field(default_factory=dict)
+    apply_hits: bool = False
+    order: Order | None = None
+    # The NPCs who have had a part in the open fight.
+    fought: tuple[int, ...] = ()
 
     @property
     def secret_fight(self) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 
-from bot.engine import upp
+from bot.engine import equipment, upp
 from bot.engine.books import BOOKS, Book
 from bot.engine.refusal import Refusal
 from bot.engine.text import key, squeeze, straighten
@@ -17,10 +17,30 @@ _JACK = {"jackofalltrades", "jackot", "jackoft", "jackotrades", "jackoalltrades"
 ASIDE = re.compile(
     r"\b[km]?cr\.? ?\d+(?:[,.]\d+)*(?!\w)|\b\d+(?:[,.]\d{3})* ?(?:cr|credits)\b(?!\.? ?\d)"
     r"|\b(?:age|terms?|cash|credits|rank|tl|psi|hits|armou?r)\s*[:=]?\s*\d+(?:,\d{3})*\b(?! terms?\b)"
+    r"|\b(?:speed|spd)\s*[:=]?\s*\d+(?:\.\d+)? ?(?:m\b)?|\b\d+ ?kg\b"
     r"|\(?\b\d+ terms?\b\)?|\b\d+ (?:yrs?\.?|years?)(?: old)?",
     re.IGNORECASE,
 )
-_LABEL = re.compile(r"\b(?:skills?|gear|equipment|feats?|benefits?|notes?|weapons?|possessions)\s*:", re.IGNORECASE)
+_HEADINGS = (
+    "skills?|gear|equipment|feats?|benefits?|notes?|weapons?|possessions|attacks?|atk|traits|behaviou?r|sv|saves"
+)
+# Without a colon, a heading is known by starting an item and having words after it.
+_LABEL = re.compile(
+    rf"\b(?:{_HEADINGS})\s*:|(?:^|(?<=[,;]))\s*(?:{_HEADINGS}) +(?=[^\W\d]{{2}})(?!(?:and|of|engineering)\b)"
+    r"|(?-i:\b(?:SKILLS|ATTACKS|TRAITS|BEHAVIOU?R|EQUIPMENT)\b)",
+    re.IGNORECASE,
+)
+_ARMOR_LABEL = re.compile(r"\barmou?r\s*:(?=\s*[^\W\d])", re.IGNORECASE)
+_BRACKETED = re.compile(
+    rf"(?P<name>{equipment.NAME})(?P<bonus>[+-]\d)? ?\((?P<figures>(?:[^()]|\([^()]*\))*)\)(?![-\s:]*\d+\s*(?:[,;]|$))"
+)
+_WITH_TL = re.compile(rf"(?P<name>{equipment.NAME})(?P<bonus>[+-]\d\b)?")
+PRINTED_ANIMAL = re.compile(
+    r"(?:^\d+ )?(?P<what>[^\W\d][^\d]*?) ?(?P<weight>\d+ ?kg) (?P<hits>\d+ ?/ ?\d+) "
+    r"(?P<armor>[a-z][a-z +\d]*?) (?P<wound>\d+(?:D(?:[+-]\d+)?)?) "
+    r"(?P<weapons>.+?)(?P<rest> A\d+ F\d+ S\d+.*| F\d+ A\d+ S\d+.*)?$",
+    re.IGNORECASE,
+)
 _REMOVAL = re.compile(r"(?:^|(?<=[,;\s]))-([^\W\d](?:(?!\s-[^\W\d])[^,;])*)")
 _SEPARATOR = re.compile(r"[,;|•](?![^()]*\))|(?<![:=\s-])\s{2,}(?![\s\d:=-])")
 _SKILL = re.compile(r"(?<![\w+])([^\W\d][^\d]*?)\s*[-:=+]*\s*(\d{1,2})(?![\w%]|[.,]\d)")
@@ -28,12 +48,18 @@ _NEGATION = re.compile(r"(?:^|(?<=[,;]))\s*(?:no|remove|without) (?=[^\W\d])", r
 _REWORDINGS = [
     (re.compile(pattern, re.IGNORECASE), plainly)
     for pattern, plainly in (
+        (r"\bsoc(?:ial)?[ _-]?(?:status|standing)\b", "SOC"),
         (r"\b(\d{1,2})(?:st|nd|rd|th)[ -]level\b", r", Level \1,"),
-        (r"\(((?:AR|armou?r|protection):? ?\+?\d+)\)", r", \1,"),
-        (r"\barmou?r: ?([a-z][a-z ]{1,30}?) ?\(?\+?(\d+)\b\)?", r", \1, armor \2,"),
+        (r"\b(?:St|Stamina)/(?:Lb|Lifeblood):? ?(\d+) ?/ ?(\d+)", r", Stamina \1, Lifeblood \2,"),
+        (r"\barmou?r: ?([a-z][a-z ]{1,30}?) \+?(\d{1,2})\b(?! ?\()", r"armor: \1 (+\2)"),
+        (r"\b([^\W\d][^\d(),;]*?) ?\(([^()]+)\)[ -]?(\d) ?[/,] ?\(", r"\1 (\2) \3, \1 ("),
     )
 ]
+_TOTAL = re.compile(r"\(((?:AR|armou?r|protection):? ?\+?\d+)\)|(?:^|(?<=[,;]))\s*armou?r ?\(\+?(\d+)\)", re.IGNORECASE)
+_PART = re.compile(r"(?:\([^()]*\)|[^,;:()])+")
+_STOWED = re.compile(r"\b(?:stowed|stored|not worn|unworn|(?:in|on) (?:the )?(?:ship(?:'s)?|locker))\b", re.IGNORECASE)
 _MOST_DIGITS = 7
+CREATURE = "creature"
 
 
 @dataclass
@@ -46,6 +72,8 @@ class StatLine:
     feats: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
+    items: list[equipment.Item] = field(default_factory=list)
+    body: str = ""
 
     def set_score(self, name: str, value: int) -> None:
         if self.scores.setdefault(name, value) != value:
@@ -64,6 +92,8 @@ class StatLine:
         self.gear |= other.gear
         self.feats += other.feats
         self.notes += other.notes
+        self.items += other.items
+        self.body = self.body or other.body
 
 
 def skill_name(book: Book, typed: str) -> str:
@@ -78,19 +108,24 @@ def skill_name(book: Book, typed: str) -> str:
 
 def read(book: Book, text: str, *, editing: bool = False, whole: bool = False) -> StatLine:
     """When `editing`, a minus removes an item. A `whole` sheet is expected to hold every score."""
-    line = StatLine()
     rest = straighten(text)
-    for pattern, plainly in _REWORDINGS:
-        rest = pattern.sub(plainly, rest)
-    scores, items = _patterns(book.name)
-    _refuse_unclear(book, rest, editing=editing)
+    if whole and is_a_creature(book, rest):
+        book = book.of_body(CREATURE)
+    line = StatLine(body=book.body)
+    rest = _reworded(book, rest)
+    scores, items = _patterns(book.name, book.body)
     if editing:
         rest = _NEGATION.sub("-", rest)
         line.removed = [squeeze(item) for item in _REMOVAL.findall(rest)]
         rest = _REMOVAL.sub(",", rest)
     elif book.upp and whole:
         rest = upp.closed_up(rest)
-    rest = scores.sub(lambda found: _take_score(book, line, found), _LABEL.sub(",", rest))
+    rest = _PART.sub(lambda part: _unless_stowed(line, part[0]), rest)
+    rest = _TOTAL.sub(
+        lambda found: f", {found[1] or f'armor {found[2]}'},", _take_equipment(book, line, _LABEL.sub(",", rest))
+    )
+    _refuse_unclear(book, rest, editing=editing)
+    rest = scores.sub(lambda found: _take_score(book, line, found), rest)
     line.notes += (squeeze(aside).strip("()") for aside in ASIDE.findall(rest))
     rest = ASIDE.sub(",", rest)
     if book.upp:
@@ -101,9 +136,100 @@ def read(book: Book, text: str, *, editing: bool = False, whole: bool = False) -
     return line
 
 
+def _unless_stowed(line: StatLine, part: str) -> str:
+    """What is put away protects nobody, and is only noted."""
+    if not ("(" in part and _STOWED.search(part.partition("(")[2])):
+        return part
+    line.notes.append(squeeze(part))
+    return ""
+
+
+def is_a_creature(book: Book, text: str) -> bool:
+    """Whether a sheet has Hits in place of characteristics."""
+    hits = re.search(r"\bhits\s*[:=]?\s*\d", text, re.IGNORECASE) or PRINTED_ANIMAL.search(text)
+    if CREATURE not in book.bodies or not hits:
+        return False
+    return not (
+        re.search(r"\b(?:STR|Strength)\s*[:=]?\s*\d", text, re.IGNORECASE)
+        or upp.locate(ASIDE.sub(",", text), expected=False)
+    )
+
+
+def _reworded(book: Book, text: str) -> str:
+    """Other ways to write a thing, as the way that `read` knows."""
+    # Each pass unfolds one more speciality that shares a skill's name.
+    for pattern, plainly in (*_REWORDINGS, *_REWORDINGS[-1:] * 3):
+        text = pattern.sub(plainly, text)
+    if "Knockout" in book.scores:
+        if found := PRINTED_ANIMAL.search(text):
+            weapons = (f"{name} ({found['wound']})" for name in re.split(r" (?:and|&) |, ?", found["weapons"]))
+            text = f"Hits {found['hits']}, {found['armor']}, {', '.join(weapons)}, {found['what']}, {found['weight']}"
+            text += f", {found['rest'].strip().replace(' ', '/')}" if found["rest"] else ""
+        text = re.sub(
+            r"(?i)\bhits\s*[:=]?\s*(\d{1,4}) ?/ ?(\d{1,4})",
+            lambda hits: f"Hits {int(hits[1]) + int(hits[2])}, Knockout {hits[1]}",
+            text,
+        )
+    elif not (book.upp or book.body):
+        text = _with_level(text)
+    # `Str 7/+0` is a score and its DM.
+    return re.sub(r"(?<=\d) ?/ ?[+-]\d\b(?! ?(?:melee|ranged|[,;] ?\d+d))", "", text)
+
+
+def _with_level(text: str) -> str:
+    """T20's printed block begins with its classes and their levels, and lists attacks as `+5 melee (1d8, cutlass)`."""
+    text = re.sub(
+        r"(?i)([+-]\d+)(?:/[+-]\d+)* (?:melee|ranged) \(([^()]*), ?([^\W\d][^(),\d]*)\)", r"\3 (\1, \2)", text
+    )
+    classes = re.match(r"(?:[^\W\d][^\d,;/]* \d{1,2} ?/? ?)+(?=[;,])", text)
+    if not (classes and re.search(r"\bLifeblood \d+,", text) and ";" in text) or re.search(
+        r"(?i)\b(?:level|lvl)\b", text
+    ):
+        return text
+    if BOOKS["t20"].score_named(classes[0].split()[0]):
+        return text
+    levels = re.findall(r"\d+", classes[0])
+    return f"{re.sub(r' ?[0-9]+', '', classes[0])}, Level {sum(map(int, levels))}{text[classes.end() :]}"
+
+
+def _take_equipment(book: Book, line: StatLine, text: str) -> str:
+    """Take each item that has figures, a tech level or a bonus. A bare name is known later, by not being a skill."""
+    label = _ARMOR_LABEL.search(text)
+
+    def take(found: re.Match[str], *, bracketed: bool) -> str:
+        before, name = _own_name(book, found["name"])
+        if kit := re.fullmatch(
+            r"(?i)(?:medi[ -]?kit|med(?:ical)? kit) ?\(?TL ?-?(\d+)\)?", found[0].removeprefix(before).strip()
+        ):
+            line.gear[f"medikit TL{kit[1]}" if book.kits else "medical kit"] = 1
+            return f"{before},"
+        item = None
+        if bracketed and name and not book.score_named(re.sub(" [A-Z]$", "", name)):
+            worn = label is not None and 0 <= found.start() - label.end() <= 2
+            item = equipment.with_figures(book, name, found["figures"], worn=worn)
+        elif not bracketed and (book.body if found["bonus"] else re.search(r"(?i)\bTL ?-?\d", name)):
+            item = equipment.from_the_tables(book, name)
+        if item is None:
+            return found[0]
+        line.items.append(item.model_copy(update={"bonus": int(found["bonus"])}) if found["bonus"] else item)
+        return f"{before},"
+
+    text = _BRACKETED.sub(partial(take, bracketed=True), text)
+    text = _WITH_TL.sub(partial(take, bracketed=False), text)
+    return re.sub(r"(?i)\barmou?r\s*:(?=\s*(?:[^\W\d]|,|$))", ",", text)
+
+
+def _own_name(book: Book, words: str) -> tuple[str, str]:
+    """With only spaces between items, the words before an item's brackets can begin with other gear or a UPP."""
+    others = [found.end() for found in _patterns(book.name, book.body)[1].finditer(words) if found.end() < len(words)]
+    others += [found.end() for found in re.finditer(r"^[A-H]{6} |\b(?:and|with|or) ", words)]
+    start = max((end for end in others if not re.match(r"(?i) ?TL ?-?\d", words[end:])), default=0)
+    return words[:start], words[start:].strip()
+
+
 @cache
-def _patterns(rules: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    book = BOOKS[rules]
+def _patterns(rules: str, body: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    book = BOOKS[rules].of_body(body)
     scores = _any_of([word for name, score in book.scores.items() for word in (name, *score.aliases)])
     items = _any_of([word for name, aliases in (book.gear | book.feats).items() for word in (name, *aliases)])
     return (
@@ -131,6 +257,9 @@ def _refuse_unclear(book: Book, text: str, *, editing: bool) -> None:
                 f"{name} has two numbers. Give the full score alone, {name} {full}. "
                 f"A referee can then set it to {present} with /character adjust."
             )
+    for word in re.findall(r"([^\W\d]+)\s*[:=]?\s*\d+ ?(?:\+ ?\d|\((?:[5-9]|\d\d)\))", text):
+        if name := book.score_named(word):
+            raise Refusal(f"{name} has something added to it. Give the one number that it comes to.")
     for found in re.finditer(
         r"(?:^|[,;])\s*[+-]\d|([^\W\d]+(?: save)?)\)?:? ?\+\d", text if editing else "", re.IGNORECASE
     ):
@@ -140,7 +269,7 @@ def _refuse_unclear(book: Book, text: str, *, editing: bool) -> None:
 
 def _take_score(book: Book, line: StatLine, found: re.Match[str]) -> str:
     name, typed = book.score_named(found["name"]), found["value"].replace(" ", "")
-    if name is None or (typed.isalpha() and name not in book.upp):
+    if name is None or (typed.isalpha() and name not in (*book.upp, "PSI")):
         return found[0]
     if len(typed) > _MOST_DIGITS:
         raise Refusal(f"{name} can be at most {book.scores[name].most}.")
@@ -158,7 +287,7 @@ def _take_upp(book: Book, line: StatLine, text: str, *, expected: bool) -> str:
     for name, digit in zip(book.upp, found["digits"].upper(), strict=True):
         line.set_score(name, upp.DIGITS.index(digit))
     if found["psi"]:
-        line.notes.append(f"Psi {found['psi']}")
+        line.set_score("PSI", int(found["psi"], 16))
     return f"{text[: found.start()]},{text[found.end() :]}"
 
 
@@ -190,5 +319,19 @@ def _take_skills(book: Book, line: StatLine, part: str) -> None:
     for left in _SKILL.sub(take, part).split("\n"):
         note = squeeze(left).strip(" -:.")
         upp.refuse_lookalike(note, taken=bool(book.upp))
-        if any(character.isalnum() for character in note):
+        if items := _all_from_the_tables(book, note.removeprefix("and ").split()):
+            line.items += items
+        elif any(character.isalnum() for character in note) and not (book.body and key(note) == "none"):
             line.notes.append(note)
+
+
+def _all_from_the_tables(book: Book, words: list[str]) -> list[equipment.Item] | None:
+    """The items that these words name, if they name nothing else: `auto pistol cloth`."""
+    found: list[equipment.Item] = []
+    while words:
+        named = ((count, equipment.from_the_tables(book, " ".join(words[:count]))) for count in (4, 3, 2, 1))
+        count, item = next(((count, item) for count, item in named if item), (0, None))
+        if item is None:
+            return None
+        found, words = [*found, item], words[count:]
+    return found

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 _PUNCTUATION = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣－", "-") | dict.fromkeys("’‘ʼ´", "'"))
+# Unicode does not count a stroke as an accent.
+_STROKES = str.maketrans("øØłŁđĐ", "oOlLdD")
 _BREAKS = re.compile(r"[\t\n\r\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
 
@@ -25,8 +27,13 @@ def straighten(text: str) -> str:
     return text.translate(_PUNCTUATION)
 
 
+@lru_cache(maxsize=4096)
 def unaccented(text: str) -> str:
-    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+    return "".join(
+        letter
+        for letter in unicodedata.normalize("NFKD", text.translate(_STROKES))
+        if not unicodedata.combining(letter)
+    )
 
 
 def squeeze(text: str) -> str:

@@ -17,7 +17,8 @@ _LOOKALIKE = re.compile(r"(?:UPP:? ?)?((?=(?:[A-Z]*\d){3})[0-9A-Z]{5,8}(?:-[0-9A
 
 
 def write(scores: Iterable[int]) -> str:
-    return "".join(DIGITS[score] for score in scores)
+    """A large animal's score is past the last digit, and stands in brackets."""
+    return "".join(DIGITS[score] if score < len(DIGITS) else f"({score})" for score in scores)
 
 
 def closed_up(text: str) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Container
 
 from bot.engine.state import Affliction, C, Campaign, Scene
 
+RADIATION = "radiation"
+
 
 def players_view(campaign: Campaign[C]) -> Campaign[C]:
     """The campaign with no secret, and no NPC whom the players have not met."""
@@ -30,6 +32,9 @@ def with_secrets(character: C, truth: C) -> C:
         update={
             "afflictions": _afflictions(character.afflictions, truth.afflictions),
             "secret_marks": {name: end for name, end in truth.secret_marks.items() if name not in character.marks},
+            "effects": [*(one for one in truth.effects if one.secret), *(one for one in character.effects if one.name)],
+            "rads": character.rads + truth.secret_rads,
+            "secret_rads": truth.secret_rads,
             "procedure": procedure,
             "care": character.care or truth.secret_care,
         }
@@ -40,6 +45,8 @@ def secrets(character: C) -> list[str]:
     """The names of a character's secrets, by which a referee reveals them."""
     found = [one.name for one in character.afflictions if one.secret or one.secretly_tended]
     found += character.secret_marks
+    found += [one.condition for one in character.effects if one.secret and one.condition]
+    found += [RADIATION] if character.secret_rads else []
     if procedure := character.secret_procedure:
         found.append(procedure.task)
     return list(dict.fromkeys([*found, "care"] if character.secret_care else found))

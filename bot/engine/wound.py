@@ -1,6 +1,6 @@
 """A wound as a value: its dice as they fell, and the terms on which it lands."""
 
-from typing import Protocol, Self
+from typing import Literal, Protocol, Self
 
 from bot.engine.dice import Hit
 from bot.engine.state import Stored
@@ -22,7 +22,10 @@ class Terms(Protocol):
 
 
 class Wound(Stored, frozen=True):
-    """Each of `groups` is a die, and `flat` is what is added to them. `armor` stands in for the victim's own."""
+    """Each of `groups` is a die, and `flat` is what is added to them. `armor` stands in for the victim's own.
+
+    `cause` is a weapon's, unless it is a hazard's, which opens no fight, or a sickness's, which ends no rest or care.
+    """
 
     groups: tuple[int, ...]
     flat: int = 0
@@ -31,6 +34,12 @@ class Wound(Stored, frozen=True):
     critical: bool = False
     effect: int = 0
     permanent: bool = False
+    multiplier: int = 2
+    piercing: int = 0
+    laser: bool = False
+    stun: bool = False
+    rads: int = 0
+    cause: Literal["weapon", "hazard", "sickness"] = "weapon"
 
     @classmethod
     def of(cls, hit: Hit, terms: Terms | None = None) -> Self:

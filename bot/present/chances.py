@@ -1,8 +1,11 @@
 """/odds and /forecast in words."""
 
+from bisect import bisect_left
 from fractions import Fraction
+from itertools import accumulate
 
-from bot.engine.calendar import short_stamp, span
+from bot.engine.attack_odds import AttackOdds
+from bot.engine.calendar import DAY, HOUR, MINUTE, short_stamp, span
 from bot.engine.dice import Modifier, nonzero
 from bot.engine.events import Step
 from bot.engine.forecast import HORIZON, Prognosis, Route
@@ -23,6 +26,7 @@ def odds_card(subject: str, odds: Odds) -> Reply:
     terms = [(term.sign, term.label + (f" × {term.times}" if term.times != 1 else "")) for term in check.pool.terms]
     thrown = f"{check.take} taken" if check.take else rolls.summed(terms)
     working = rolls.modified(thrown, (*nonzero(Modifier(check.pool.flat)), *check.modifiers))
+    working += f", divided by {check.pool.divisor}," if check.pool.divisor > 1 else ""
     lines = [
         f"{working} against {rolls.aim(check.target.number, check.target.under, check.difficulty)}",
         "",
@@ -43,6 +47,27 @@ def odds_card(subject: str, odds: Odds) -> Reply:
     if odds.grading and odds.grading.outcomes:
         lines.append(escape(explanation(map(Step.of, odds.grading.outcomes))) + ".")
     return Reply(f"{percent(odds.success)} {escape(subject)}", lines)
+
+
+def attack_card(subject: str, odds: AttackOdds, *, blind: bool) -> Reply:
+    """If `blind`, the target is an NPC, of whom the reader may learn nothing."""
+    check, amounts = odds.shot.check, list(odds.damage)
+    assert check.target
+    thrown = rolls.modified(check.pool.terms[0].label, check.modifiers)
+    lines = [f"{thrown} against {rolls.aim(check.target.number, False, ())}", "", f"To hit: {_chance(odds.hit)}"]
+    if amounts:
+        shares = list(accumulate(odds.damage.values()))
+        low, high = (amounts[bisect_left(shares, share)] for share in (Fraction(1, 10), Fraction(9, 10)))
+        mean = sum(amount * chance for amount, chance in odds.damage.items())
+        lines.append(f"Damage before armor: {amounts[0]} to {amounts[-1]}, {bold(f'{float(mean):.1f}')} on average")
+        lines.append(f"Mostly {low} to {high}")
+    if odds.fell is not None and odds.kill is not None:
+        lines += [f"To fell: {_chance(odds.fell)}", f"To kill: {_chance(odds.kill)}"]
+    if odds.shot.attacks > 1:
+        lines.append(f"That is for each of {odds.shot.attacks} attacks, on the target as they are now.")
+    if blind:
+        lines += ["", "This is against a target with no armor or defence. Only a referee knows this one's."]
+    return Reply(f"{percent(odds.hit)} {escape(subject)}", lines)
 
 
 def no_check_card(subject: str, risky: bool) -> Reply:
@@ -66,7 +91,7 @@ def route_name(route: Route) -> str:
 def forecast_card(now: int, prognoses: list[Prognosis], left_out: int, doctor: str) -> Reply:
     lines = []
     for prognosis in prognoses:
-        lines += ["", bold(escape(prognosis.name))]
+        lines += ["", bold(f"{escape(prognosis.name)}: {_verdict(prognosis)}")]
         lines += [f"{escape(route_name(route))}: {_outlook(now, route)}" for route in prognosis.routes]
     if left_out:
         lines += ["", f"{left_out} more are hurt. Give who to see one of them."]
@@ -82,7 +107,7 @@ def nothing_to_forecast(asked: list[Character]) -> Reply:
         if character.dead:
             lines.append(f"{escape(character.name)} is dead. /help topic:death says what can still be done.")
         elif character.frozen is not None:
-            lines.append(f"{escape(character.name)} is frozen, and won't change until /berth wake.")
+            lines.append(f"{escape(character.name)} is frozen or under fast drug, and won't change until woken.")
     return Reply("There is no healing to forecast", lines or ["Nobody you asked about is hurt."])
 
 
@@ -91,27 +116,56 @@ def _chance(chance: Fraction) -> str:
     return bold(percent(chance)) + exact
 
 
+def _verdict(prognosis: Prognosis) -> str:
+    """The answer: whether they will die if nothing is done, and otherwise the quickest way to be fit."""
+    alone = prognosis.routes[0]
+    deaths = sorted(trial.last_change for trial in alone.trials if trial.died)
+    if deaths:
+        likelihood = (
+            "will"
+            if len(deaths) == len(alone.trials)
+            else "will probably"
+            if 2 * len(deaths) > len(alone.trials)
+            else "may"
+        )
+        return f"⚠️ {likelihood} die {_within(deaths[len(deaths) // 2])} if nothing is done"
+    times = {route_name(route): time for route in prognosis.routes if (time := route.fit_by(0.5)) is not None}
+    if not times:
+        return "no cure in sight"
+    best = min(times, key=times.__getitem__)
+    return f"fit {_within(times[best])} ({escape(best[:1].lower() + best[1:])})"
+
+
+def _within(seconds: int) -> str:
+    return f"in {_roughly(seconds)}" if seconds else "at once"
+
+
+def _roughly(seconds: int) -> str:
+    """To the nearest whole unit, of which there are at least two."""
+    unit = next((unit for unit in (DAY, HOUR, MINUTE) if seconds >= 2 * unit or seconds % unit == 0), 1)
+    return counted(round(seconds / DAY), "day") if unit == DAY and seconds else span(round(seconds / unit) * unit, 2)
+
+
 def _outlook(now: int, route: Route) -> str:
     trials = route.trials
     if any(trial.abandoned for trial in trials):
-        return bold("too much would happen to forecast")
+        return "too much would happen to forecast"
     soon, usual, late = (route.fit_by(share) for share in (0.1, 0.5, 0.9))
+    if all(trial.died for trial in trials):
+        return "dies"
     if soon is None or usual is None or late is None:
-        text = bold("never fit" if all(trial.stalled or trial.died for trial in trials) else f"over {span(HORIZON)}")
-    elif soon == late:
-        text = f"{bold(span(usual, 2) if usual else 'at once')} ({short_stamp(now + usual)})"
+        text = "never fit" if all(trial.stalled or trial.died for trial in trials) else f"over {span(HORIZON)}"
+    elif len(trials) == 1:
+        text = f"{_roughly(usual)} ({short_stamp(now + usual)})" if usual else "at once"
+    elif _roughly(soon) == _roughly(late):
+        text = _roughly(usual) if usual else "at once"
     else:
-        spread = f"{span(soon, 2)} to {span(late, 2)}" if soon else f"within {span(late, 2)}"
-        text = f"{bold(spread)}, usually {span(usual, 2) if usual else 'at once'}"
-    deaths = sorted(trial.last_change for trial in trials if trial.died) or [0]
+        text = f"{_roughly(soon)} to {_roughly(late)}" if soon else f"within {_roughly(late)}"
     shares = {
-        f"dies after about {span(deaths[len(deaths) // 2], 1)}": sum(trial.died for trial in trials),
+        "dies": sum(trial.died for trial in trials),
         "gets worse": sum(trial.worsened and not trial.died for trial in trials),
         "is never fit": sum(trial.fit is None and not trial.died for trial in trials) if usual is not None else 0,
     }
-    for what, times in shares.items():
-        if times:
-            text += f"; ⚠️ {what}" + (
-                "" if times == len(trials) else f" in {max(1, 100 * times // len(trials))}% of trials"
-            )
-    return text
+    what, times = next(((what, times) for what, times in shares.items() if times), ("", 0))
+    tenths = min(9, max(1, round(10 * times / len(trials))))
+    return text + (f"; ⚠️ {what}" + ("" if times == len(trials) else f" {tenths} in 10 times") if times else "")

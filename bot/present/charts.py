@@ -1,8 +1,9 @@
 """How things stand: one character's chart, the party by urgency, and what falls due next."""
 
 from collections.abc import Iterable
+from itertools import islice
 
-from bot.engine import care, clock, names, sheet, view
+from bot.engine import care, clock, effects, names, order, sheet, view
 from bot.engine.calendar import date, short_stamp, span, time_of_day, weekday
 from bot.engine.events import Timer
 from bot.engine.game import Game
@@ -13,6 +14,7 @@ from bot.present.phrases import REMARKS, TIMERS, fill
 from bot.present.reply import BODY, Audience, Reply, fit
 
 _SEGMENTS = 8
+_MOST_TURNS = 12
 _URGENT = (
     ("dying", "🔴"),
     ("unconscious", "🟠"),
@@ -20,7 +22,15 @@ _URGENT = (
     ("poisoned", "🟠"),
     ("diseased", "🟠"),
 )
-_HEADINGS = {"scores": "Sheet", "skills": "Skills", "feats": "Feats", "gear": "Gear", "notes": "Notes"}
+_HEADINGS = {
+    "scores": "Sheet",
+    "skills": "Skills",
+    "feats": "Feats",
+    "gear": "Gear",
+    "weapons": "Weapons",
+    "armor": "Armor",
+    "notes": "Notes",
+}
 
 
 def chart(game: Game, character: Character) -> Reply:
@@ -36,11 +46,39 @@ def chart(game: Game, character: Character) -> Reply:
     if secrets := view.secrets(character):
         lines.append(f"Secret from the players: {escape(', '.join(secrets))}.")
     lines += due(game, [character], 5)
-    lines.append("")
-    parts = sheet.parts(game.book_for(character), character.sheet)
-    lines += [f"{_HEADINGS[heading]}: {escape(', '.join(items))}" for heading, items in parts.items() if items]
-    lines.append(f"Player: {escape(character.owner.name)}" if character.owner else "NPC")
+    lines += ["", *sheet_lines(game, character)]
     return Reply(title, lines, today(game), audience=_audience(game))
+
+
+def whole_sheet(game: Game, character: Character) -> Reply:
+    return Reply(escape(character.name), sheet_lines(game, character), today(game), audience=_audience(game))
+
+
+def sheet_lines(game: Game, character: Character) -> list[str]:
+    parts = sheet.parts(game.book_for(character), character.sheet)
+    lines = [f"{_HEADINGS[heading]}: {escape(', '.join(items))}" for heading, items in parts.items() if items]
+    return [*lines, f"Player: {escape(character.owner.name)}" if character.owner else "NPC"]
+
+
+def turns(game: Game) -> list[str]:
+    """The round and its order, from whoever's turn it is. Those who can't act are left out."""
+    present = game.scene.order
+    if present is None:
+        return []
+    if present.acting is None:
+        return [f"Round {present.round}. Everyone acts at once."]
+    ranked = order.ranked(game)
+    start = (
+        next((place for place, one in enumerate(ranked) if one.id == present.acting), 0)
+        if len(ranked) > _MOST_TURNS
+        else 0
+    )
+    able = (
+        one for one in (*ranked[start:], *ranked[:start]) if one.id == present.acting or not order.cannot_act(game, one)
+    )
+    shown = list(islice(able, _MOST_TURNS))
+    words = [bold(f"▶\xa0{escape(one.name)}") if one.id == present.acting else escape(one.name) for one in shown]
+    return [f"Round {present.round}: {' · '.join(words)}" + (" …" if next(able, None) else "")]
 
 
 def party(game: Game, *, on_board: bool = False) -> Reply:
@@ -53,19 +91,19 @@ def party(game: Game, *, on_board: bool = False) -> Reply:
         rows.append(((character.npc, rank), _row(game, character, icon, conditions)))
     lines = [row for _, row in sorted(rows, key=lambda ranked: ranked[0])]
     coming = due(game, everyone, 5, brief=True)
-    heading = [bold(today(game)) + (" · in a fight" if game.scene.fight else ""), ""]
+    heading = [bold(today(game)) + (" · in a fight" if game.scene.fight else ""), *turns(game), ""]
     lines = lines or ["Nobody yet. Add a character with /character add."]
     reply = Reply(f"{'Triage: ' if on_board else ''}{escape(game.scene.name)}", audience=_audience(game))
     room = BODY - sum(width(line) + 1 for line in (*heading, *coming))
     kept, cut = fit(lines, room, "… and more. /status lists everyone.")
     reply.lines = [*heading, *(kept if on_board else lines), *coming]
     if cut and not on_board:
-        reply.lines = [*heading[:1], *coming, "", *lines]
+        reply.lines = [*heading[:-1], *coming, "", *lines]
     return reply.attach_overflow("party.txt")
 
 
 def time_card(game: Game) -> Reply:
-    lines = ["A fight is open. /combat end closes it."] if game.scene.fight else []
+    lines = ["A fight is open. /combat end closes it.", *turns(game)] if game.scene.fight else []
     lines += due(game, names.visible(game), 15) or ["Nothing is due."]
     return Reply(today(game), lines, audience=_audience(game))
 
@@ -75,6 +113,7 @@ def settings_card(game: Game, referees: Iterable[str], log: str) -> Reply:
     for name, value in vars(game.scene).items():
         if f"campaign settings:{name}" in game.book.takes:
             lines.append(f"{escape(name)}: {'on' if value else 'off'}")
+    lines.append(f"apply\\_hits: {'on' if game.scene.apply_hits else 'off'}")
     return Reply(escape(game.scene.name), lines, today(game))
 
 
@@ -159,29 +198,28 @@ def _row(game: Game, character: Character, icon: str, conditions: list[str]) -> 
         return row
     shown = [name for name in character.scores if name in game.book_for(character).bars or character.damage(name)]
     # A phone fits one bar on a line, so only the hurt get them.
-    if not any(map(character.damage, shown)):
+    if all(character.shown[name] == character.sheet.scores[name] for name in shown):
         return row + "\n" + " · ".join(f"{name}\xa0{_score(character, name)}" for name in shown)
     return "\n".join([row, *(f"{_bar(character, name, _SEGMENTS)} {name} {_score(character, name)}" for name in shown)])
 
 
 def _bar(character: Character, name: str, segments: int) -> str:
     """Only a full score fills the bar, and only one at 0 or less empties it."""
-    present, full = character.scores[name], character.sheet.scores[name]
+    present, full = character.shown[name], character.sheet.scores[name]
     filled = segments if present >= full else 0 if present <= 0 else max(1, present * segments // full)
     return "▰" * filled + "▱" * (segments - filled)
 
 
 def _score(character: Character, name: str) -> str:
-    return f"{number(character.scores[name])}/{character.sheet.scores[name]}"
+    return f"{number(character.shown[name])}/{character.sheet.scores[name]}"
 
 
 def _remarks(game: Game, character: Character) -> list[str]:
     if character.dead:
         since = game.time(character) - (character.died or 0)
         return [f"Dead for {span(since, 2)}, not counting time frozen. See /help topic:death."]
-    lines = [
-        fill(REMARKS[remark.kind], remark.facts) or "" for remark in game.rules_for(character).remarks(game, character)
-    ]
+    remarks = [*game.rules_for(character).remarks(game, character), *effects.remarks(character)]
+    lines = [fill(REMARKS[remark.kind], remark.facts) or "" for remark in remarks]
     if character.care:
         lines.append(f"Medic: {escape(game.ref(character.care.orders.medic).name)}.")
     elif care.at_rest(game, character):

@@ -8,10 +8,11 @@ from bot.engine.dice import Roll
 from bot.engine.events import Event
 from bot.engine.journal import Entry
 from bot.engine.kinds import happened
+from bot.engine.kinds.facts import Happening
 from bot.engine.state import Member
 from bot.engine.summary import SUMMARY
 from bot.present.markup import bold, escape, number, plain
-from bot.present.phrases import fill, first, phrase
+from bot.present.phrases import fill, first, is_adjective, phrase
 from bot.present.reply import Audience, Reply, Tone, fit
 from bot.present.veil import Told, tell, withheld
 
@@ -42,9 +43,13 @@ def in_full(entry: Entry, *, referee: bool) -> Reply:
 
 
 def lone_roll(member: Member, roll: Roll, note: str | None) -> Reply:
-    """A roll made where there is no campaign, and so no entry or date."""
-    event = Event.of(happened.Roll(member=member.name, total=roll.total), 0)
-    event.rolls = (roll,)
+    return lone_rolls(member, happened.Roll(member=member.name, total=roll.total), [roll], note)
+
+
+def lone_rolls(member: Member, what: Happening, made: list[Roll], note: str | None) -> Reply:
+    """Rolls made where there is no campaign, and so no entry or date."""
+    event = Event.of(what, 0)
+    event.rolls = tuple(made)
     entry = Entry(number=1, at=0, member=member, command="roll", options={"note": note} if note else {}, events=[event])
     return replace(card(entry, referee=False), footer="")
 
@@ -83,7 +88,7 @@ def _card(entry: Entry, told: list[Told], shown: list[Told], referee: bool) -> R
     lines += _typed(entry, told, referee)
     for each in shown:
         if each is not headline:
-            lines += ["", *_block(each, entry)]
+            lines += _block(each, entry) if phrase(each.kind).brief else ["", *_block(each, entry)]
     return Reply(heading, lines, footer(entry), _tone(told), abridged=shown is not told)
 
 
@@ -96,12 +101,16 @@ def _title(told: list[Told]) -> tuple[str, Told | None]:
     headline = stop or leading[0]
     words = phrase(headline.kind)
     alike = {each.who for each in leading if each.at is None and each.who}
-    if headline.who and not stop and len(alike) > 1:
+    if headline.who and not stop and len(alike) > 1 and not words.leads:
         return first(
             (words.several or "{count} characters are affected",), headline.facts | {"count": len(alike)}
         ), None
     text = first(words.say, headline.facts)
-    worst = next((word for word in _WORST_FIRST if word in headline.gained), None)
+    # What an attack did to its target is told by the events after it.
+    gained = [
+        word for each in (told if words.leads else [headline]) if each.who == headline.who for word in each.gained
+    ]
+    worst = next((word for word in _WORST_FIRST if word in gained), None)
     return f"{text}: {condition_words([worst])}" if worst else text, headline
 
 
@@ -115,7 +124,10 @@ def _tone(told: list[Told]) -> Tone:
 
 
 def _block(told: Told, entry: Entry) -> list[str]:
-    heading = bold(first(phrase(told.kind).say, told.facts))
+    heading = first(phrase(told.kind).say, told.facts)
+    if phrase(told.kind).brief:
+        return [" ".join([heading, *_details(told)])]
+    heading = bold(heading)
     if told.at is not None and told.at != entry.at:
         clock = time_of_day(told.at).removesuffix(":00")
         heading += f" ({clock if date(told.at) == date(entry.at) else short_stamp(told.at)})"
@@ -131,12 +143,17 @@ def _details(told: Told) -> list[str]:
     if told.changes:
         moves = (f"{escape(name)} {number(old)} → {bold(number(new))}" for name, (old, new) in told.changes.items())
         lines.append(" · ".join(move.replace(" ", "\xa0") for move in moves))
-    named = told.facts.get("name") if told.kind.startswith("mark") else None
+    named = told.facts.get("name") if told.kind.startswith(("mark", "hazard", "drug")) else None
     if gained := [word for word in told.gained if word != named]:
-        lines.append(f"Now {bold(condition_words(gained))}")
+        lines.append(f"Now{_colon(gained)} {bold(condition_words(gained))}")
     if (lost := [word for word in told.lost if word != named]) and "dead" not in told.gained:
-        lines.append(f"No longer {condition_words(lost)}")
+        lines.append(f"{'Ended:' if _colon(lost) else 'No longer'} {condition_words(lost)}")
     return lines
+
+
+def _colon(conditions: list[str]) -> str:
+    """A label such as cover or vacuum can't follow "now" or "no longer" as an adjective does."""
+    return "" if all(map(is_adjective, conditions)) else ":"
 
 
 def _typed(entry: Entry, told: list[Told], referee: bool) -> list[str]:

@@ -28,6 +28,8 @@ class Phrase(BaseModel, frozen=True, extra="forbid"):
     tone: Tone = "plain"
     aside: bool = False
     on_npc: bool = False
+    leads: bool = False
+    brief: bool = False
 
 
 class StepPhrase(BaseModel, frozen=True, extra="forbid"):
@@ -45,6 +47,14 @@ TIMERS: dict[str, str] = _TABLES["timers"]
 REMARKS: dict[str, str] = _TABLES["remarks"]
 
 
+_ADJECTIVES = frozenset(_TABLES["adjectives"])
+
+
+def is_adjective(condition: str) -> bool:
+    """Whether a condition reads well after "is". Any other is a label, and is set off with a colon."""
+    return condition in _ADJECTIVES or re.fullmatch(r"[a-z]{3,}ed", condition) is not None
+
+
 def phrase(kind: str) -> Phrase:
     """An imported journal may hold a kind that has no words here."""
     return EVENTS.get(kind, EVENTS["changed"])
@@ -54,7 +64,7 @@ def fill(template: str, facts: Mapping[str, object]) -> str | None:
     """None if a fact is missing or empty. A part in square brackets is left out instead."""
     text = ""
     for optional, fields in _parsed(template):
-        if all(name is None or facts.get(name, "") != "" for _, name, _ in fields):
+        if all(name is None or _fits(facts.get(name, ""), form) for _, name, form in fields):
             for literal, name, form in fields:
                 text += literal if name is None else literal + _worded(facts[name], form or "")
         elif not optional:
@@ -80,6 +90,10 @@ def explanation(steps: Iterable[Step]) -> str:
 def fields(template: str) -> set[str]:
     """The facts that a template names."""
     return {name for _, part in _parsed(template) for _, name, _ in part if name}
+
+
+def _fits(value: object, form: str | None) -> bool:
+    return value != "" and (form != "adjective" or is_adjective(str(value)))
 
 
 def _worded(value: object, form: str) -> str:

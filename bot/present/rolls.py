@@ -7,7 +7,9 @@ from bot.present.markup import bold, escape, number
 def working(roll: Roll, *, target: bool = True) -> str:
     terms = [(throw.sign, _throw(throw)) for throw in roll.throws] + [_modifier(each) for each in roll.modifiers]
     text = summed(terms)
-    lone_die = len(roll.faces) == 1 and len(terms) == 1 and roll.total == roll.faces[0]
+    if roll.divisor > 1:
+        text = f"({text}) / {roll.divisor}" if len(terms) > 1 else f"{text} / {roll.divisor}"
+    lone_die = roll.divisor == 1 and len(roll.faces) == 1 and len(terms) == 1 and roll.total == roll.faces[0]
     if not lone_die:
         text += f" = {bold(number(roll.total))}"
     if target and roll.target is not None:
@@ -17,6 +19,14 @@ def working(roll: Roll, *, target: bool = True) -> str:
         if target and roll.effect:
             text += f", Effect {number(roll.margin)}"
     return _purpose(roll) + text
+
+
+def before_defences(roll: Roll) -> str:
+    """An attack on an NPC, less all that comes from its sheet."""
+    own = roll.modifiers[: len(roll.modifiers) - (roll.defences or 0)]
+    total = roll.total - sum(value for value, _ in roll.modifiers[len(own) :])
+    shown = roll.model_copy(update={"modifiers": own, "total": total, "success": None})
+    return f"{working(shown, target=False)}, before the target's defences: {verdict(roll)}"
 
 
 def outcome(roll: Roll) -> str:

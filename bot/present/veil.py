@@ -11,7 +11,7 @@ from bot.present import rolls
 from bot.present.phrases import explanation, phrase
 
 # The only facts of an NPC's event that say nothing of its sheet, scores or timers.
-_HARMLESS = ("name", "task", "test", "fate", "goal")
+_HARMLESS = ("name", "task", "test", "fate", "goal", "weapon", "round")
 # What an NPC medic's sheet can be read from, even when the patient is a player's.
 _OF_THE_MEDIC = ("working", "doses", "steps")
 # Checks by a medic that hold the patient's own figures.
@@ -48,10 +48,19 @@ def tell(event: Event, *, referee: bool) -> Told | None:
         told = _changed(event)
         return told if told.changes or told.gained or told.lost else None
     if referee or not any(ref and ref.npc for ref in (event.who, event.by)):
-        told = _told(event, event.kind, _facts(event), [rolls.working(roll) for roll in event.rolls])
+        told = _told(
+            event,
+            event.kind,
+            _facts(event),
+            [rolls.working(roll) for roll in event.rolls if not roll.purpose.startswith("Picks")],
+        )
         gained, lost = (*told.gained, *event.secretly_gained), (*told.lost, *event.secretly_lost)
+        if referee and event.by:
+            told.facts["by"] = event.by.name
         return replace(told, gained=gained, lost=lost) if referee else told
     assert event.who
+    if event.is_a(happened.Hit, happened.Missed):
+        return _told(event, event.kind, dict(event.facts), _attack_rolls(event), figures=not event.who.npc)
     if not event.who.npc:
         facts: dict[str, object] = {name: fact for name, fact in _facts(event).items() if name not in _OF_THE_MEDIC}
         shown = [rolls.working(roll) if roll.success is None else rolls.outcome(roll) for roll in event.rolls]
@@ -76,10 +85,19 @@ def _changed(event: Event) -> Told:
     return Told(happened.Changed.kind, event.who.id, {"who": event.who.name}, None, [], changes, gained, lost)
 
 
+def _attack_rolls(event: Event) -> list[str]:
+    """Nothing of an NPC's own attack, and a player's without the target's part."""
+    if event.by is None or event.by.npc:
+        return []
+    return [rolls.working(roll) if roll.defences is None else rolls.before_defences(roll) for roll in event.rolls]
+
+
 def _roll_on_npc(event: Event, roll: Roll) -> str | None:
     if roll.success is None:
         return (
-            rolls.working(roll) if roll.purpose == "Damage" and event.is_a(happened.Wound, happened.Unharmed) else None
+            rolls.working(roll)
+            if roll.purpose == "Damage" and event.is_a(happened.Wound, happened.Unharmed, happened.HazardStrikes)
+            else None
         )
     by_player = event.by and not event.by.npc and not roll.purpose and not event.is_a(*_OF_THE_SLEEPER)
     return rolls.working(roll, target=False) if by_player else rolls.outcome(roll)

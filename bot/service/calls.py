@@ -11,6 +11,7 @@ from bot.present.reply import Reply
 from bot.store.records import Posting, Seat
 
 CANT_POST = "you can't post there"
+BETWEEN_BOXES = "\x1f"
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Caller:
 
     `waiting` says whether the caller is still there to be answered: if not, nothing is changed. `hand_over`
     delivers a private reply ahead of the answer, and says whether it arrived. Without it, the answer carries
-    that reply's files. `sees` says whether the caller can see a channel, by its id.
+    that reply's files. `sees` says whether the caller can see a channel, by its id: None if it is not known to exist.
     """
 
     server: str | None
@@ -35,18 +36,34 @@ class Caller:
     private: bool = True
     waiting: Callable[[], Awaitable[bool]] | None = None
     hand_over: Callable[[Reply], Awaitable[bool]] | None = None
-    sees: Callable[[str], bool] | None = None
+    sees: Callable[[str], bool | None] | None = None
+
+
+@dataclass(frozen=True)
+class Box:
+    label: str
+    example: str
+    length: int
+    required: bool = True
 
 
 @dataclass(frozen=True)
 class Form:
-    """A box to paste into. What is pasted comes back through `Service.submit`, with `key`."""
+    """A box to paste into, or a short one with `more` under it.
+
+    What is typed comes back through `Service.submit`, with `key`, and with `BETWEEN_BOXES` between the boxes' texts.
+    """
 
     key: str
     title: str
     label: str
     example: str
     length: int
+    more: tuple[Box, ...] = ()
+
+    @property
+    def boxes(self) -> tuple[Box, ...]:
+        return Box(self.label, self.example, self.length), *self.more
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import json
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,11 +13,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from bot.engine import limits, names
+from bot.engine import arms, limits, names, sickness
 from bot.engine.books import BOOKS, Book
+from bot.engine.commands.afflictions import Afflict
+from bot.engine.commands.attacks import Attack
 from bot.engine.commands.wounds import affliction_damage
 from bot.engine.game import Actor
 from bot.engine.journal import Entry
+from bot.engine.notation import parse_damage, parse_pool
 from bot.engine.refusal import Refusal
 from bot.engine.registry import RULE_SETS, open_game
 from bot.engine.state import Campaign, Character, Member, Scene, Stored
@@ -189,9 +193,36 @@ def _character(head: _Head, stored: dict[str, Any]) -> Character:
     _require(len(character.afflictions) <= limits.AFFLICTIONS, f"{character.name} has too many afflictions")
     for affliction in character.afflictions:
         _require_printable(affliction.name)
-        affliction_damage(book, affliction.damage)
+        (affliction_damage if Afflict in RULE_SETS[book.name].COMMANDS else sickness.read_damage)(
+            BOOKS[book.name], affliction.damage
+        )
+        if affliction.interval_dice not in ("", "once"):
+            parse_pool(affliction.interval_dice)
+    _check_fighting(book, character)
     written(character)
     return character
+
+
+def _check_fighting(book: Book, character: Character) -> None:
+    """Its weapons, its last attack, and the drugs and hazards on it."""
+    reaches = {row["class"] for row in arms.rows("cepheus-ranges")[1:]} if book.tables == "cepheus" else {""}
+    for weapon in character.sheet.weapons:
+        _require_printable(weapon.name, weapon.skill, *weapon.traits)
+        _require(weapon.reach in reaches, f"{weapon.name} has no known range")
+        parse_damage(weapon.damage)
+    columns = {"", *(piece.column for pieces in arms.armors("classic").values() for piece in pieces)}
+    _require(all(piece.column in columns for piece in character.sheet.armor), f"{character.name} has unknown armor")
+    if character.aim:
+        _require(re.fullmatch(r"\*#\d+(,\*#\d+)*", Attack(**character.aim).at) is not None, "an attack has no target")
+    for effect in character.effects:
+        _require_printable(effect.name, effect.condition)
+        row = book.hazards.get(effect.name)
+        known = (
+            effect.name in book.drugs if effect.kind == "drug" else effect.damage or (row and (row.dice or row.peril))
+        )
+        _require(bool(known) or effect.kind == "aftermath", f"{character.name} is under an unknown {effect.kind}")
+        if effect.damage:
+            parse_damage(effect.damage)
 
 
 def _in_range(book: Book, character: Character) -> bool:

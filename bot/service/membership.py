@@ -20,6 +20,10 @@ class Membership:
     async def present(self, server: str) -> None:
         await self._store.servers.stay(server)
 
+    async def playing_without_the_bot_user(self, server: str) -> None:
+        """Such a server is never in the bot's list, so its absence there is no removal."""
+        await self._store.servers.exempt(server)
+
     async def review(self, is_gone: Callable[[str], bool | None]) -> None:
         """Catch up with removals and returns that the bot missed, and erase the servers whose grace is over."""
         servers = self._store.servers

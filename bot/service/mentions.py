@@ -4,6 +4,7 @@ from bot.engine.events import Event
 from bot.engine.game import Game
 from bot.engine.journal import Entry
 from bot.engine.kinds import happened
+from bot.present.phrases import phrase
 from bot.store.records import Seat
 
 # These change scores, but nothing happened to the character.
@@ -28,6 +29,8 @@ def _is_news(event: Event, *, whole: bool) -> bool:
     if event.secret or event.is_a(*_CORRECTIONS):
         return False
     hurt = any(new < old for old, new in event.changes.values()) or "dead" in event.gained
-    healed = bool(event.changes) and (whole or event.by is not None)
-    # A summary holds the points that a secret cost, and then may have nothing else in it.
-    return (hurt or healed or "unconscious" in event.lost) and bool(event.tally or not event.is_a(happened.Summary))
+    if event.is_a(happened.Summary):
+        # Its changes include what secrets cost. Its tally holds only what players know of.
+        hurt = any(phrase(kind).tone in ("bad", "grave") for kind in event.tally)
+    healed = any(new > old for old, new in event.changes.values()) and (whole or event.by is not None)
+    return hurt or healed or "unconscious" in event.lost or event.is_a(happened.Turn)

@@ -1,15 +1,16 @@
 """The buttons that a reply offers: only those that apply now."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 from bot.engine import care, clock, names, view
 from bot.engine.commands.berths import BerthEnter
 from bot.engine.commands.secrets import Reveal
-from bot.engine.commands.time import CombatEnd, CombatRound, Rest, Until
+from bot.engine.commands.time import CombatRound, Rest, Until
 from bot.engine.commands.treatment import SURGERY, Surgery, Treat
+from bot.engine.commands.turns import CombatNext
 from bot.engine.commands.wounds import PickPlace, Place
-from bot.engine.dice import Roll
 from bot.engine.events import Event
 from bot.engine.forecast import ailing
 from bot.engine.game import Game
@@ -19,8 +20,11 @@ from bot.engine.options import Action, Follows
 from bot.engine.state import Character
 from bot.engine.text import shorten
 from bot.present import charts
+from bot.service import fight_steps
 from bot.service.offers import Offer, Premise, Rewind, digest
 
+# Discord's five rows of five, less Undo and Details.
+MOST_BUTTONS = 23
 _MOST_PATIENTS = 3
 _MOST_PLACINGS = 4
 _MOST_REVEALS = 4
@@ -28,6 +32,11 @@ _MOST_REVEALS = 4
 
 def concerned(game: Game, action: Action, entry: Entry) -> list[Character]:
     """Whose next steps a reply is about: those it names and, once things have moved on, the whole party."""
+    if Follows.TURN in action.follows:
+        # Initiative names everyone, and concerns no patient.
+        return [one for event in entry.events if event.timed and event.who and (one := game.look(event.who.id))][
+            :_MOST_PATIENTS
+        ]
     if Follows.PATIENTS not in action.follows:
         return []
     named = {event.who.id: game.look(event.who.id) for event in entry.events if event.who and not event.timed}
@@ -37,22 +46,43 @@ def concerned(game: Game, action: Action, entry: Entry) -> list[Character]:
 
 def after(game: Game, action: Action, entry: Entry, cast: list[Character]) -> list[Offer]:
     """What follows an entry, bar placing a wound and taking the entry back."""
-    if Follows.DAMAGE in action.follows:
-        return _as_damage(entry, entry.events[0].rolls[0])
+    if Follows.AGAIN in action.follows:
+        damage = _as_damage(entry) if Follows.DAMAGE in action.follows else []
+        return [*damage, Offer.to("Roll again", action, typed=True, repeats=True)]
+    if Follows.TURN in action.follows:
+        acting = game.look(game.scene.order.acting) if game.scene.order else None
+        mending = [*_berths(game, cast), *_treatments(game, [one for one in cast if not one.npc])]
+        return [*fight_steps.attacking_again(game, acting), *fight_steps.going_on(game, passing=True), *mending]
     if Follows.PATIENTS not in action.follows:
         return []
     offers = [offer for event in entry.events for offer in _clock(game, entry, event)]
+    if Follows.ATTACK in action.follows:
+        attacker = game.look(entry.events[0].by.id) if entry.events[0].by else None
+        again = fight_steps.attacking_again(game, attacker) if not entry.secret else []
+        offers += [*fight_steps.applying(entry), *again]
+    offers += fight_steps.retiring(game, entry)
     begun = Follows.TREATMENT in action.follows and _wait(game, _patient(game, entry), ("treatment",))
     if begun:
         return [*begun, *_fight(game, cast)]
-    patients = [other for other in cast if not other.npc or Follows.TREATMENT in action.follows]
-    standing = for_patients(game, patients, waiting=not offers and Follows.WAITING in action.follows)
+    patients = [other for other in cast if not other.npc or other.effects or Follows.TREATMENT in action.follows]
+    standing = for_patients(
+        game,
+        patients,
+        waiting=not any(offer.command == Until.command or offer.rewind for offer in offers)
+        and Follows.WAITING in action.follows,
+    )
     # Going on would lose the last moment for a berth.
     return sorted([*offers, *standing], key=lambda offer: offer.command != BerthEnter.command)
 
 
 def for_patients(game: Game, patients: list[Character], *, waiting: bool = True) -> list[Offer]:
-    offers = [*_berths(game, patients), *_treatments(game, patients), *_fight(game, patients)]
+    exposed = any(effect.kind == "hazard" for other in patients for effect in other.effects)
+    offers = [
+        *(fight_steps.ending_hazards(game) if exposed else ()),
+        *_berths(game, patients),
+        *_treatments(game, patients),
+        *_fight(game, patients),
+    ]
     if waiting and game.scene.fight is None and not any(clock.dying(game, other) for other in patients):
         offers += _wait(game, patients, ("treatment", "patient"))
         if any(ailing(game, other) for other in patients):
@@ -67,7 +97,16 @@ def placings(game: Game, action: Action, entry: Entry, rewind: Rewind | None) ->
     # A placing that cost a medic their patients is final: another would not bring those back.
     if rewind and not (rewind.only and entry.image and len(entry.image.characters) <= 1):
         return []
-    hits = {event.who.id: event.wound for event in entry.events if event.who and event.wound}
+    hits = {
+        event.who.id: event.wound
+        for event in entry.events
+        if event.who and event.wound and not event.is_a(happened.Hit)
+    }
+    # Each wound is placed from how its victim stood before the entry, so only a lone one can be.
+    wounds = Counter(
+        event.who.id for event in entry.events if event.who and event.changes and not event.is_a(happened.Reset)
+    )
+    hits = {who: wound for who, wound in hits.items() if wounds[who] == 1 and wound.cause == "weapon"}
     if rewind and isinstance(action, Place):
         hits = {rewind.only: action.landing.model_copy(update={"to": None})}
     first = rewind.entry if rewind else entry.number
@@ -85,6 +124,21 @@ def placings(game: Game, action: Action, entry: Entry, rewind: Rewind | None) ->
     ]
 
 
+def told_apart(game: Game, offers: list[Offer]) -> list[Offer]:
+    """Where shortened names make two labels alike, give each its character's whole name."""
+    alike = Counter(offer.label for offer in offers)
+    called = {names.by_id(one.id): one for one in game.peek()} if len(alike) < len(offers) else {}
+    found = []
+    for offer in offers:
+        who = offer.options.get("who")
+        character = (
+            called.get(names.by_id(who) if isinstance(who, int) else str(who)) if alike[offer.label] > 1 else None
+        )
+        label = offer.label.replace(_short(character), character.name) if character else offer.label
+        found.append(offer if label == offer.label else offer.model_copy(update={"label": label}))
+    return found
+
+
 def reveals(characters: Iterable[Character]) -> list[Offer]:
     """A button for each secret of these characters. There are none in the players' view."""
     found = [(character, name) for character in characters for name in view.secrets(character)]
@@ -98,8 +152,14 @@ def undo(entry: Entry) -> Offer:
     return Offer(label="Undo", command="undo", options={}, premise=Premise(top=entry.number))
 
 
-def _as_damage(entry: Entry, roll: Roll) -> list[Offer]:
-    is_damage = roll.target is None and roll.total > 0 and all(one.sign > 0 and not one.tens for one in roll.throws)
+def _as_damage(entry: Entry) -> list[Offer]:
+    roll, *more = entry.events[0].rolls
+    is_damage = (
+        not more
+        and roll.target is None
+        and roll.total > 0
+        and all(one.sign > 0 and not one.tens for one in roll.throws)
+    )
     if not is_damage:
         return []
     options = {"entry": entry.number}
@@ -145,13 +205,11 @@ def _wait(game: Game, characters: Iterable[Character], kinds: tuple[str, ...]) -
 
 
 def _fight(game: Game, cast: list[Character]) -> list[Offer]:
-    fight = game.scene.fight
-    offers = []
-    if fight or any(not other.npc and clock.dying(game, other) for other in cast):
-        offers.append(Offer.to("Next round", CombatRound(), premise=Premise(now=game.scene.now, fight=fight)))
-    if fight:
-        offers.append(Offer.to("End the fight", CombatEnd(), premise=Premise(fight=fight)))
-    return offers
+    # A hazard that strikes each round is played a round at a time, as bleeding is.
+    by_rounds = any(one.kind == "hazard" and one.every <= game.book.round for other in cast for one in other.effects)
+    return fight_steps.going_on(
+        game, dying=by_rounds or any(not other.npc and clock.dying(game, other) for other in cast)
+    )
 
 
 def _berths(game: Game, characters: list[Character]) -> list[Offer]:
@@ -173,7 +231,9 @@ def _treatments(game: Game, characters: list[Character]) -> list[Offer]:
     for patient in patients:
         who, called = names.by_id(patient.id), f"Treat {_short(patient)}"
         # In a fight only the most urgent task matters. Afterwards the table chooses.
-        for task in needs[patient.id][: 1 if game.scene.fight else 4 if len(patients) == 1 else 2]:
+        tasks = needs[patient.id][: 1 if game.scene.fight else 4 if len(patients) == 1 else 2]
+        tasks += ["care"] if "care" in needs[patient.id] and "care" not in tasks and not game.scene.fight else []
+        for task in tasks:
             if task == SURGERY:
                 offers.append(Offer.to(f"{called}: {game.book.surgery}", Surgery(who=who), premise=premise))
                 continue
@@ -189,12 +249,14 @@ def _treatments(game: Game, characters: list[Character]) -> list[Offer]:
 
 
 def _short(character: Character) -> str:
-    return shorten(character.name, 20)
+    """A name for a button. A long one keeps its end, since that is often all that tells two apart."""
+    name = character.name
+    return name if len(name) <= 28 else f"{name[:14]}…{name[-13:]}"
 
 
 def for_reader(game: Game, patients: list[Character]) -> list[Offer]:
     """A private reply offers only what its reader may press."""
     if game.actor.referee:
-        return [*for_patients(game, patients), *reveals(patients)]
+        return told_apart(game, [*for_patients(game, patients), *reveals(patients)])[:MOST_BUTTONS]
     steps = for_patients(game, [other for other in patients if not other.npc], waiting=False)
-    return [offer for offer in steps if not offer.action.referee_only]
+    return [offer for offer in steps if not offer.action.referee_only and offer.command != CombatNext.command]

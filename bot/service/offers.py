@@ -19,6 +19,7 @@ class Premise(Stored, frozen=True):
     """Each field that is set is something that must not have moved on.
 
     `character` is an id and its digest. `due` is an id and the time of one of its timers.
+    `turn` is a round and whoever is acting in it.
     """
 
     now: int | None = None
@@ -29,11 +30,13 @@ class Premise(Stored, frozen=True):
     changed: int | None = None
     character: tuple[int, str] | None = None
     due: tuple[int, int] | None = None
+    turn: tuple[int, int] | None = None
 
     def require(self, seat: Seat, game: Game) -> None:
         scene = game.scene
         kept = (
             (self.fight in (None, scene.fight), "That fight is over."),
+            (self.turn in (None, scene.order and (scene.order.round, scene.order.acting)), "That turn is over."),
             (self.now in (None, scene.now) and (self.not_before or 0) <= scene.now, "The clock has moved since."),
             (self.fights in (None, scene.fights), "There has been another fight since. /status shows who needs what."),
             (self.top in (None, seat.top), "That is no longer the latest action. /undo takes back the one that is."),
@@ -69,7 +72,7 @@ class Offer(Stored, frozen=True):
     """Of the offers that share a `once`, only the first one pressed acts.
 
     With an `asker`, pressing it approves that player's request. A `typed` one repeats a typed command.
-    A `secret` one acts in secret.
+    A `secret` one acts in secret. One that `repeats` acts each time that it is pressed.
     """
 
     label: str
@@ -83,6 +86,7 @@ class Offer(Stored, frozen=True):
     asker: Member | None = None
     typed: bool = False
     secret: bool = False
+    repeats: bool = False
 
     @classmethod
     def to(cls, label: str, action: Action, **more: Any) -> Self:
@@ -99,7 +103,7 @@ class _Offers(Stored):
 
 def digest(character: Character) -> str:
     """A hash of a character, less their secrets, since players press the buttons that hold it."""
-    known = character.without_secrets().model_dump_json(exclude_defaults=True)
+    known = character.without_secrets().model_dump_json(exclude_defaults=True, exclude={"aim"})
     return digest_of_text(known)
 
 

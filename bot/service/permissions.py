@@ -20,7 +20,7 @@ async def admit(turn: Turn, action: Action) -> str:
         _require_open_to_players(turn, action)
     if turn.offer is None:
         return turn.caller.cause
-    cause = await _unspent(turn, turn.offer)
+    cause = turn.caller.cause if turn.offer.repeats else await _unspent(turn, turn.offer)
     if premise := turn.offer.premise:
         (await _as_upgraded(turn, premise)).require(turn.seat, turn.game())
     return cause

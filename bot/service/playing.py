@@ -22,7 +22,15 @@ async def play(turn: Turn, action: Action) -> Change:
     game = await asyncio.to_thread(playing) if long else playing()
     if rewind:
         game.report(happened.Replaced(entry=rewind.entry))
-    return Change(turn.seat, game.campaign, game.events, game.secret, game.quiet, resting=game.resting)
+    return Change(
+        turn.seat,
+        game.campaign,
+        game.events,
+        game.secret,
+        game.quiet,
+        resting=game.resting,
+        only_rolled=game.only_rolled,
+    )
 
 
 async def rewound(turn: Turn, rewind: Rewind) -> Campaign:

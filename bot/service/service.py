@@ -8,13 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 from bot.engine import catalog
-from bot.engine.calendar import stamp
 from bot.engine.dice import Dice
 from bot.engine.game import Actor
 from bot.engine.options import Action
 from bot.engine.refusal import Refusal
 from bot.engine.registry import open_game
-from bot.present import notices
+from bot.present import notices, present_state
 from bot.present.reply import Audience
 from bot.service import offers, pastes, permissions, suggestions
 from bot.service.calls import Answer, Caller
@@ -72,12 +71,9 @@ class Service:
         """The time, and the referee's view of present values."""
         record = await self._locks.look(await self._played_here(caller))
         if record is None or record.damaged:
-            return {"time": None, "party": {}}
+            return {"time": None, "party": {}, "fight": None}
         game = open_game(record.campaign, Actor(caller.member, referee=True))
-        party = {
-            one.name: game.rules_for(one).readout(one) | {"conditions": game.conditions(one)} for one in game.peek()
-        }
-        return {"time": stamp(game.scene.now), "party": party}
+        return present_state.of(game)
 
     async def _safely(self, caller: Caller, work: Callable[[], Awaitable[Answer]]) -> Answer:
         try:

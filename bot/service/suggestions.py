@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable, Mapping
 
 from bot.engine import modifiers, names, skills
+from bot.engine.commands.attacks import weapon_names
+from bot.engine.commands.drugs import drug_names
 from bot.engine.commands.treatment import SURGERY
 from bot.engine.game import Game
 from bot.engine.refusal import Refusal
 from bot.engine.state import Character
-from bot.engine.text import clean, fold, shorten
+from bot.engine.text import clean, fold, shorten, unaccented
+from bot.engine.wounding import beyond_harm
 from bot.present import charts, manual
 
 MOST = 25
@@ -20,23 +23,45 @@ _FIXED = {
     "adjustment": ("full", "dead"),
     "duration": ("1 round", "1 minute", "10 minutes", "30 minutes", "1 hour", "8 hours", "1 day", "3 days", "1 week"),
 }
+_MODES = {"classic": ["weakened", "single"], "cepheus": ["single", "burst"], "mongoose": ["single", "burst", "auto"]}
 _FATES = ("donated", "sold for transplants", "buried", "taxidermy")
 # What was typed is a fine answer for these, so it comes first and a tap never swaps it for something longer.
-_FREE = ("dice", "duration", "condition", "fate", "skill", "adjustment", "location", "modifier")
+_FREE = (
+    "dice",
+    "duration",
+    "condition",
+    "fate",
+    "skill",
+    "adjustment",
+    "location",
+    "modifier",
+    "range",
+    "hazard",
+    "affliction",
+)
 
 
 def suggest(game: Game | None, kind: str, typed: str, others: Others) -> list[str]:
     typed = clean(typed)[: 2 * LONGEST]
-    head, comma, last = typed.rpartition(",") if kind in ("several", "modifiers") else ("", "", typed)
+    head, comma, last = typed.rpartition(",") if kind in ("several", "targets", "modifiers") else ("", "", typed)
     if kind == "topic":
         known = manual.topics()
     else:
         known = list(_FIXED.get(kind) or (_FROM_THE_GAME[kind](game, others) if game else ()))
     wanted, taken = fold(last), {fold(part) for part in head.split(",")}
-    matching = [word for word in dict.fromkeys(known) if wanted in fold(word) and fold(word) not in taken]
+    matching = [
+        word
+        for word in dict.fromkeys(known)
+        if unaccented(wanted) in unaccented(fold(word)) and fold(word) not in taken
+    ]
     matching.sort(key=lambda word: (fold(word) != wanted, not fold(word).startswith(wanted)))
     if kind in _FREE and wanted and wanted not in map(fold, matching[:1]):
-        matching.insert(len(matching) if kind in ("condition", "skill", "fate", "location", "modifier") else 0, typed)
+        matching.insert(
+            len(matching)
+            if kind in ("condition", "skill", "fate", "location", "modifier", "range", "hazard", "affliction")
+            else 0,
+            typed,
+        )
     completed = (f"{head}{comma} {word}".strip() for word in matching)
     return [text for text in completed if len(text) <= LONGEST][:MOST]
 
@@ -96,6 +121,19 @@ def _fates(game: Game, others: Others) -> list[str]:
     return list(_FATES) if not cast or any(other.dead for other in cast) else []
 
 
+def _targets(game: Game, others: Others) -> list[str]:
+    """The other side first: NPCs for a player, and the party for a referee."""
+    exposed = [one for one in game.peek() if not beyond_harm(one)]
+    exposed.sort(key=lambda one: (not game.conscious(one), one.npc == game.actor.referee))
+    return [*(one.name for one in exposed), *(name for name in _several(game, others) if name.endswith("*"))]
+
+
+def _weapons(game: Game, others: Others) -> list[str]:
+    acting = game.look(game.scene.order.acting) if game.scene.order and game.actor.referee else None
+    cast = [acting] if acting and not others.get("who") else _named(game, others.get("who"))
+    return [*(weapon.name for one in cast for weapon in one.sheet.weapons), *weapon_names(game, None)]
+
+
 def _rules(game: Game, _: Others) -> list[str]:
     book = game.book
     return [shorten(f"{name} = {book.number(name)}: {rule.meaning}", LONGEST) for name, rule in book.about.items()]
@@ -115,9 +153,16 @@ _FROM_THE_GAME: dict[str, Callable[[Game, Others], list[str]]] = {
     "condition": _conditions,
     "fate": _fates,
     "rule": _rules,
+    "targets": _targets,
+    "weapon": _weapons,
+    "range": lambda game, _: [*game.rules.ranges(game), "5m", "10m", "25m", "50m", "100m"],
+    "mode": lambda game, _: _MODES.get(game.book.tables, []),
+    "drug": lambda game, _: drug_names(game.book),
+    "hazard": lambda game, _: list(game.book.hazards),
+    "affliction": lambda game, _: [row.title for row in game.book.diseases.values()],
     "modifier": lambda game, _: list(modifiers.known(game)),
     "modifiers": lambda game, _: list(modifiers.known(game)),
-    "stat": lambda game, _: [*_scores(game), *game.book.saves],
+    "stat": lambda game, _: list(game.book.stats),
     "mend": lambda game, _: list(game.book.bars) if game.book.upp else _scores(game),
     "location": lambda game, _: list(game.book.hit_locations),
     "task": lambda game, _: list(game.book.tasks),

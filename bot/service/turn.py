@@ -84,6 +84,7 @@ class Change:
     offers: list[Offer] = field(default_factory=list)
     founding: list[Row] | None = None
     imported: Import | None = None
+    only_rolled: bool = False
     claiming: list[Channel] = field(default_factory=list)
     releasing: list[Channel] = field(default_factory=list)
 

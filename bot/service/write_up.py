@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from bot.engine import image
+from bot.engine.commands.time import CombatRound
 from bot.engine.game import Actor
 from bot.engine.journal import Entry
-from bot.engine.options import Action
+from bot.engine.options import Action, Follows
 from bot.engine.registry import open_game
 from bot.present import charts, entries
 from bot.present.reply import Audience, Reply
@@ -47,7 +48,7 @@ def write_up(
 
 def _entry(actor: Actor, action: Action, change: Change, before: image.Image | None) -> Entry:
     public = not (change.secret or change.hidden) and entries.has_public_part(change.events)
-    undoing = action.takes_back
+    undoing, step = action.takes_back, action.undoable and not change.only_rolled
     return Entry(
         number=change.seat.last + 1,
         at=change.campaign.scene.now,
@@ -56,8 +57,8 @@ def _entry(actor: Actor, action: Action, change: Change, before: image.Image | N
         command=action.command,
         options=action.written,
         events=change.events,
-        image=before if action.undoable or undoing else None,
-        previous=change.seat.changed if undoing else change.seat.top if action.undoable else None,
+        image=before if step or undoing else None,
+        previous=change.seat.changed if undoing else change.seat.top if step else None,
         secret=change.secret,
         quiet=change.quiet or not public,
         public=public,
@@ -76,12 +77,20 @@ def _answer(
     reply.mentions = mentions.of(record.seat, game, entry)
     aside = entries.aside(entry) if actor.referee and not entry.quiet else None
     cast = next_steps.concerned(game, action, entry)
-    reply.lines += [*charts.warnings(game, cast, _MOST_DUE), *charts.due(game, cast, _MOST_DUE, brief=True)]
+    # A warning is given when something has happened to its character, and not on every reply.
+    affected = {event.who.id for event in entry.events if event.who and (event.changes or event.gained or event.lost)}
+    warnings = charts.warnings(game, [one for one in cast if one.id in affected], _MOST_DUE)
+    in_turns = action.follows & (Follows.TURN | Follows.ATTACK) or action.command == CombatRound.command
+    turns = charts.turns(game) if in_turns else []
+    reply.lines += [*warnings, *([""] if turns else []), *turns, *charts.due(game, cast, _MOST_DUE, brief=True)]
 
     placings = next_steps.placings(game, action, entry, pressed.rewind if pressed else None)
     offered = [*change.offers, *(offer for victim, offer in placings if unveiled or not victim.npc)]
-    if actor.referee or not entry.quiet:
-        offered += next_steps.after(game, action, entry, cast)
+    if actor.referee or not entry.quiet or Follows.AGAIN in action.follows:
+        offered += [
+            one for one in next_steps.after(game, action, entry, cast) if actor.referee or not entry.quiet or one.typed
+        ]
+        offered = next_steps.told_apart(game, offered)[: next_steps.MOST_BUTTONS - len(next_steps.reveals(cast))]
         offered += [next_steps.undo(entry)] if record.seat.top == entry.number else []
     if entry.secret:
         offered = [offer.model_copy(update={"secret": True}) for offer in offered]

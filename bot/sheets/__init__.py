@@ -9,7 +9,7 @@ from bot.engine.options import Upload
 from bot.engine.refusal import Refusal
 from bot.sheets import foundry, prose, spreadsheet
 
-_ACCEPTED = "Send a Foundry actor export (.json), text (.txt) or a spreadsheet saved as CSV."
+_ACCEPTED = "Send a Foundry actor export (.json), text (.txt or .md) or a spreadsheet saved as CSV."
 _OTHER_KINDS = {
     b"PK\x03\x04": "a spreadsheet, document or archive in its own format",
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file",
@@ -30,13 +30,13 @@ def read_file(book: Book, file: Upload) -> list[Recruit]:
 
 
 def decode(content: bytes) -> str:
-    # Its tables are large, and many bots never read a file.
-    from charset_normalizer import from_bytes
+    # It is large, and many bots never read a file.
+    from bs4 import UnicodeDammit
 
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None or "\0" in str(text):
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise Refusal("That file is not text in an encoding I can read. Save it as UTF-8.")
-    return str(text)
+    return text
 
 
 def read_text(book: Book, text: str, *, tabular: bool = False) -> list[Recruit]:
@@ -48,6 +48,6 @@ def read_text(book: Book, text: str, *, tabular: bool = False) -> list[Recruit]:
         return foundry.read(book, text)
     if recruits := spreadsheet.read(book, text):
         return recruits
-    if tabular or not book.upp:
+    if tabular or not (book.upp or prose.STAMINA.search(text.replace("*", ""))):
         raise Refusal(f"I can't find the header row. {spreadsheet.expected(book)}")
     return prose.read(book, text)

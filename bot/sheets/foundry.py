@@ -10,11 +10,14 @@ from bot.engine.commands.roster import Recruit
 from bot.engine.refusal import Refusal
 from bot.engine.statline import StatLine
 from bot.engine.text import clean, key, shorten
+from bot.sheets import foundry_items
 from bot.sheets.cells import whole_number, within_limit
+from bot.sheets.documents import at, kind_of, listed, mapping, number, system_of
 
 _TWODSIX = ("strength", "dexterity", "endurance", "intelligence", "education", "socialStanding")
 _MGT2E = ("STR", "DEX", "END", "INT", "EDU", "SOC")
 _MGT2E_SKILLS = {"guncombat": "Gun Combat", "heavyweapons": "Heavy Weapons", "vaccsuit": "Vacc Suit"}
+_CREATURES = ("animal", "creature")
 _MOST_DEPTH = 50
 
 
@@ -24,7 +27,7 @@ def looks_like(text: str) -> bool:
 
 def read(book: Book, text: str) -> list[Recruit]:
     document = _parse(text)
-    if _at(document, "format") == "sickbay":
+    if at(document, "format") == "sickbay":
         raise Refusal("That is a whole campaign. Load it with /campaign import.")
     recruits: list[Recruit] = []
     for actor in document if isinstance(document, list) and document else [document]:
@@ -52,73 +55,89 @@ def _parse(text: str) -> Any:
 
 
 def _actor(book: Book, actor: Any) -> Recruit:
-    system, name, kind = _system(actor), _at(actor, "name"), _at(actor, "type")
+    system, name, kind = system_of(actor), at(actor, "name"), at(actor, "type")
     if not (system and isinstance(name, str) and isinstance(kind, str)):
         raise Refusal("That JSON is not a Foundry actor. In Foundry, right-click the actor and pick Export Data.")
-    recruit = Recruit(clean(name), StatLine(), npc=kind == "npc")
+    recruit = Recruit(clean(name), StatLine(), npc=kind != "traveller")
     called = shorten(recruit.name, limits.NAME)
-    source, scores = _at(actor, "_stats", "systemId"), _mapping(system, "characteristics")
-    if source in (None, "twodsix", "mgt2e") and kind not in ("traveller", "npc"):
-        raise Refusal(f"{called} is a Foundry “{shorten(clean(kind), 30)}”, and only travellers and NPCs can be added.")
-    if source not in (None, "twodsix", "mgt2e") or not scores.keys() & {*_TWODSIX, *_MGT2E}:
+    source, scores = at(actor, "_stats", "systemId"), mapping(system, "characteristics")
+    known = source in (None, "twodsix", "mgt2e")
+    if known and kind not in ("traveller", "npc", *_CREATURES):
+        raise Refusal(
+            f"{called} is a Foundry “{shorten(clean(kind), 30)}”, and only travellers, NPCs and creatures can be added."
+        )
+    if not known or not (scores.keys() & {*_TWODSIX, *_MGT2E} or kind in _CREATURES):
         made_by = f"Foundry's “{shorten(clean(str(source)), 30)}” system" if source else "another Foundry system"
         raise Refusal(f"{called} has no Traveller characteristics, or is from {made_by}. I read twodsix and mgt2e.")
     if not book.upp:
         raise Refusal(f"{called} is a 2D6 character, and this campaign is {book.title}. Its characters come as CSV.")
-    items = (
-        [item for item in _at(actor, "items") or () if isinstance(item, dict)]
-        if isinstance(_at(actor, "items"), list)
-        else []
-    )
     try:
-        armor = (
-            _twodsix(book, recruit, system, items) if scores.keys() & set(_TWODSIX) else _mgt2e(book, recruit, system)
-        )
+        if kind in _CREATURES and statline.CREATURE in book.bodies:
+            book = book.of_body(statline.CREATURE)
+            _creature(book, recruit, system)
+        elif scores.keys() & set(_TWODSIX):
+            _twodsix(book, recruit, system)
+        elif kind in _CREATURES:
+            raise Refusal(f"It has Hits and no characteristics, and {book.title} animals have a UPP.")
+        else:
+            _mgt2e(book, recruit, system)
+        _skills(book, recruit, actor)
+        foundry_items.take(book, recruit, actor)
     except Refusal as refusal:
         raise Refusal(f"{called}: {refusal}") from None
-    if "armor" in book.scores:
-        recruit.line.scores["armor"] = armor
-    elif armor:
-        recruit.left_out.append(f"armor {armor}")
-    _gear(book, recruit, items)
+    marks = [effect.get("statuses") for effect in listed(actor, "effects") if not effect.get("disabled")]
+    recruit.dead = any(isinstance(statuses, list) and "dead" in statuses for statuses in marks)
     return recruit
 
 
-def _twodsix(book: Book, recruit: Recruit, system: dict[str, Any], items: list[dict[str, Any]]) -> int:
+def _creature(book: Book, recruit: Recruit, system: dict[str, Any]) -> None:
+    hits = mapping(system, "hits")
+    full = number(hits.get("max"), "Hits")
+    if not full:
+        raise Refusal("Its Hits have no value. Fill them in and export the actor again.")
+    recruit.line.body = book.body
+    recruit.line.scores["Hits"] = full
+    if "Knockout" in book.scores:
+        # Ruling: Foundry has one figure, so a Classic animal falls at two thirds of it, as the tables' dice do.
+        recruit.line.scores["Knockout"] = max(1, full * 2 // 3)
+    left = number(hits.get("value", full), "Hits")
+    recruit.damage["Hits"] = max(0, number(hits["damage"], "Damage") if "damage" in hits else full - left)
+
+
+def _twodsix(book: Book, recruit: Recruit, system: dict[str, Any]) -> None:
     for name, theirs in zip(book.upp, _TWODSIX, strict=True):
-        score = _mapping(system, "characteristics", theirs)
+        score = mapping(system, "characteristics", theirs)
         recruit.line.scores[name] = _required(score, name)
-        recruit.damage[name] = max(0, _number(score.get("damage"), f"{name}'s damage"))
-    worn = []
-    for item in items:
-        name = clean(str(item.get("name", "")))
-        if _kind(item) == "skills" and key(name) != "untrained":
-            _skill(book, recruit, name, _required(_system(item), shorten(name, 30)))
-        elif _worn(item):
-            worn.append(_number(_system(item).get("armor"), "Armor"))
-    return sum(worn) or _number(_at(system, "primaryArmor", "value"), "Armor")
+        recruit.damage[name] = max(0, number(score.get("damage"), f"{name}'s damage"))
 
 
-def _mgt2e(book: Book, recruit: Recruit, system: dict[str, Any]) -> int:
+def _mgt2e(book: Book, recruit: Recruit, system: dict[str, Any]) -> None:
     scores = recruit.line.scores
     for name in book.upp:
-        score = _mapping(system, "characteristics", name)
-        scores[name] = _required(score, name) + _number(score.get("augment"), f"{name}'s augment")
-        recruit.damage[name] = max(0, _number(_at(system, "damage", name, "value"), f"{name}'s damage"))
+        score = mapping(system, "characteristics", name)
+        scores[name] = _required(score, name) + number(score.get("augment"), f"{name}'s augment")
+        recruit.damage[name] = max(0, number(at(system, "damage", name, "value"), f"{name}'s damage"))
     if recruit.npc and not any(recruit.damage.values()):
         # An NPC has one pool of hits. It lands as a hit would: on END, then on the higher of the others.
-        hits = max(0, _number(_at(system, "hits", "damage"), "Damage"))
+        hits = max(0, number(at(system, "hits", "damage"), "Damage"))
         for name in ("END", *sorted(("STR", "DEX"), key=lambda other: -scores[other])):
             recruit.damage[name] = min(hits, scores[name])
             hits -= recruit.damage[name]
-    for identity, skill in _mapping(system, "skills").items():
-        if _at(skill, "trained") in (True, "true"):
+
+
+def _skills(book: Book, recruit: Recruit, actor: dict[str, Any]) -> None:
+    """Twodsix keeps skills as items, and mgt2e as fields."""
+    for item in listed(actor, "items"):
+        name = clean(str(item.get("name", "")))
+        if kind_of(item) == "skills" and key(name) != "untrained":
+            _skill(book, recruit, name, _required(system_of(item), shorten(name, 30)))
+    for identity, skill in mapping(system_of(actor), "skills").items():
+        if at(skill, "trained") in (True, "true"):
             name = clean(str(skill.get("label") or _MGT2E_SKILLS.get(identity, identity)))
-            _skill(book, recruit, name, _number(skill.get("value"), shorten(name, 30)))
-            for field, speciality in _mapping(skill, "specialities").items():
-                if level := _number(_at(speciality, "value"), shorten(name, 30)):
+            _skill(book, recruit, name, number(skill.get("value"), shorten(name, 30)))
+            for field, speciality in mapping(skill, "specialities").items():
+                if level := number(at(speciality, "value"), shorten(name, 30)):
                     _skill(book, recruit, f"{name} ({clean(str(speciality.get('label') or field))})", level)
-    return _number(_at(system, "armour", "protection"), "Armor")
 
 
 def _skill(book: Book, recruit: Recruit, name: str, level: int) -> None:
@@ -130,43 +149,7 @@ def _skill(book: Book, recruit: Recruit, name: str, level: int) -> None:
         raise Refusal(f"A sheet holds at most {limits.SHEET_ITEMS} skills.")
 
 
-def _gear(book: Book, recruit: Recruit, items: list[dict[str, Any]]) -> None:
-    for item in [item for item in items if _kind(item) != "skills" and not _worn(item)][: limits.SHEET_ITEMS]:
-        name = shorten(clean(str(item.get("name", ""))), limits.NAME)
-        kits = [gear for gear, aliases in book.gear.items() if any(key(word) in key(name) for word in (gear, *aliases))]
-        recruit.line.gear |= dict.fromkeys(kits, 1)
-        if name and not kits:
-            recruit.left_out.append(name)
-
-
-def _worn(item: dict[str, Any]) -> bool:
-    return _kind(item) == "armor" and _system(item).get("equipped") in ("equipped", True)
-
-
-def _kind(item: dict[str, Any]) -> str:
-    return key(str(item.get("type")))
-
-
-def _system(document: Any) -> dict[str, Any]:
-    return _mapping(document, "system") or _mapping(document, "data")
-
-
-def _at(document: Any, *path: str) -> Any:
-    for step in path:
-        document = document.get(step) if isinstance(document, dict) else None
-    return document
-
-
-def _mapping(document: Any, *path: str) -> dict[str, Any]:
-    found = _at(document, *path)
-    return found if isinstance(found, dict) else {}
-
-
 def _required(holder: dict[str, Any], what: str) -> int:
     if holder.get("value") in (None, ""):
         raise Refusal(f"{what} has no value. Fill it in and export the actor again.")
     return whole_number(holder["value"], what)
-
-
-def _number(value: object, what: str) -> int:
-    return 0 if value in (None, "") else whole_number(value, what)

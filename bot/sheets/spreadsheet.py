@@ -12,14 +12,17 @@ from bot.engine.commands.roster import Recruit
 from bot.engine.refusal import Refusal
 from bot.engine.statline import StatLine
 from bot.engine.text import clean, key, listing, shorten
+from bot.sheets import layout
 from bot.sheets.cells import whole_number, within_limit
 
 _HEADER_ROWS = 50
 _COLUMNS = {
     "name": "Name", "character": "Name", "charactername": "Name", "upp": "UPP", "npc": "NPC", "npc?": "NPC",
     "skills": "Skills", "skill": "Skills", "gear": "Gear", "equipment": "Equipment", "feats": "Feats",
-    "stats": "Stats", "notes": "Notes",
+    "stats": "Stats", "notes": "Notes", "weapon": "Weapons", "weapons": "Weapons", "attacks": "Weapons",
+    "armor": "armor", "armour": "armor", "hits": "Hits", "status": "Status", "socialstatus": "SOC",
 }  # fmt: skip
+_SUMS = ("total", "totals", "sum", "subtotal", "grandtotal", "average", "averages", "avg", "mean", "partytotal")
 _YES, _NO = ("yes", "y", "true", "1", "1.0", "x", "npc"), ("no", "n", "false", "0", "0.0", "pc")
 
 
@@ -34,7 +37,7 @@ def read(book: Book, text: str) -> list[Recruit] | None:
         rows = _rows(text, delimiter)
         for number, header in islice(rows, _HEADER_ROWS):
             columns = [_column(book, cell) for cell in header]
-            if "Name" in columns and any(_holds_scores(cell) for cell in header):
+            if "Name" in columns and ("Hits" in columns or any(map(_holds_scores, header))):
                 _check_header(book, number, header, columns)
                 return _recruits(book, header, columns, rows)
     return None
@@ -45,7 +48,8 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
         for number, row in enumerate(reader, start=1):
-            if any(row) and any(cells := [clean(cell) for cell in row]):
+            cells = [layout.plain(clean(cell)) if delimiter == "|" else clean(cell) for cell in row] if any(row) else []
+            if any(cell.strip("-:") for cell in cells):
                 yield number, cells
     except csv.Error:
         raise Refusal(f"Line {reader.line_num} is far too long, or has a quote that is never closed.") from None
@@ -67,7 +71,8 @@ def _check_header(book: Book, number: int, header: list[str], columns: list[str 
             raise Refusal(f"Row {number}, the header, has two columns for {column}. Keep one.")
     required = [name for name, score in book.scores.items() if score.default is None and not score.optional]
     missing = [name for name in required if name not in columns]
-    if missing and "Stats" not in columns and not (book.upp and "UPP" in columns):
+    animals = "Hits" in columns and statline.CREATURE in book.bodies
+    if missing and not animals and "Stats" not in columns and not (book.upp and "UPP" in columns):
         foreign = [
             cell
             for cell, column in zip(header, columns, strict=True)
@@ -80,15 +85,22 @@ def _check_header(book: Book, number: int, header: list[str], columns: list[str 
 def _recruits(
     book: Book, header: list[str], columns: list[str | None], rows: Iterator[tuple[int, list[str]]]
 ) -> list[Recruit]:
-    recruits = []
+    recruits, sums = [], []
     for number, row in rows:
         if row == header:
             continue
+        if key(first := next(cell for cell in row if cell)) in _SUMS:
+            sums.append(f"row {number} ({first})")
+            continue
         recruit = Recruit("", StatLine(), f"Row {number}")
         try:
+            filled = {column: cell for column, cell in zip(columns, row, strict=False) if cell.strip("-–— ")}
+            own = book
+            if "Hits" in filled and statline.CREATURE in book.bodies and not filled.keys() & {"UPP", "STR", "Stats"}:
+                own = book.of_body(statline.CREATURE)
             for heading, column, cell in zip_longest(header, columns, row):
                 if cell:
-                    _cell(book, recruit, heading, column, cell)
+                    _cell(own, recruit, heading, column, cell)
             if not recruit.name:
                 raise Refusal("It has no name.")
         except Refusal as refusal:
@@ -97,16 +109,18 @@ def _recruits(
         within_limit(recruits)
     if not recruits:
         raise Refusal("There is a header, and no character under it.")
+    recruits[-1].left_out += sums[:3]
     return recruits
 
 
 def _cell(book: Book, recruit: Recruit, heading: str | None, column: str | None, cell: str) -> None:
-    line = recruit.line
     if not heading:
         raise Refusal(f"“{shorten(cell, 30)}” is under no heading. Put a list in one cell, in double quotes.")
     if column is None and cell.lower() == "npc":
         recruit.npc = True
-    elif column is None or (column == "UPP" and not book.upp):
+    elif column == "Status" and key(cell) in ("dead", "deceased", "kia"):
+        recruit.dead = True
+    elif column is None or column == "Status" or not _has_a_use(book, column, cell):
         recruit.left_out.append(shorten(heading, limits.NAME))
     elif len(cell) > limits.STATS:
         raise Refusal(f"{column} is over {limits.STATS:,} characters long. Is a quote left open?")
@@ -116,14 +130,27 @@ def _cell(book: Book, recruit: Recruit, heading: str | None, column: str | None,
         if cell.lower() not in (*_YES, *_NO, "-"):
             raise Refusal(f"NPC is “{shorten(cell, 30)}”. Write yes or no.")
         recruit.npc = cell.lower() in _YES
-    elif column == "Notes":
+    else:
+        _add_to_line(book, recruit.line, column, cell)
+
+
+def _add_to_line(book: Book, line: StatLine, column: str, cell: str) -> None:
+    if column == "Notes":
         line.notes.append(shorten(cell, limits.TEXT))
     elif column == "UPP":
         line.include(_upp(book, cell))
+    elif column == "Hits" or (column == "armor" and re.search(r"[^\W\d]", cell)):
+        line.include(statline.read(book, "" if key(cell) == "none" else f"{column}: {cell}"))
     elif column in book.scores or column == book.medical:
         _number(book, line, column, cell)
     else:
         line.include(statline.read(book, cell, whole=column == "Stats"))
+
+
+def _has_a_use(book: Book, column: str, cell: str) -> bool:
+    if column == "armor":
+        return column in book.scores or bool(re.search(r"[^\W\d]", cell))
+    return bool(book.upp) if column == "UPP" else column not in ("Hits", "SOC") or column in book.scores
 
 
 def _number(book: Book, line: StatLine, column: str, cell: str) -> None:

@@ -71,6 +71,10 @@ class Servers:
     async def depart(self, servers: list[str]) -> None:
         await self._database.write({Sql.DEPART: [(server,) for server in servers]})
 
+    async def exempt(self, server: str) -> None:
+        if not await self._database.read("SELECT 1 FROM departures WHERE server = ? AND since IS NULL", server):
+            await self._database.write({Sql.EXEMPT: [(server,)]})
+
     async def stay(self, server: str) -> None:
         if await self._database.read("SELECT 1 FROM departures WHERE server = ?", server):
             await self._database.write({Sql.STAY: [(server,)]})

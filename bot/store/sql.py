@@ -58,6 +58,7 @@ class Sql(Enum):
         "UPDATE journal SET entry = ?3, member = json_extract(?3, '$.member.id') WHERE campaign = ?1 AND number = ?2"
     )
     DEPART = "INSERT OR IGNORE INTO departures (server) VALUES (?)"
+    EXEMPT = "INSERT OR REPLACE INTO departures VALUES (?, NULL)"
     STAY = "DELETE FROM departures WHERE server = ?"
 
 

@@ -30,6 +30,25 @@ class Upgrade:
     offer: Callable[[Document], None] = _unchanged
 
 
+def engine_of(character: Document) -> Literal["classic", "t20", "cepheus"]:
+    """An upgrade meets the characters of every rule set. This tells them apart, creatures included."""
+    scores = character["sheet"]["scores"]
+    return "t20" if "Stamina" in scores else "cepheus" if "armor" in scores else "classic"
+
+
+def _character_1(character: Document) -> None:
+    """Format 1 knew none of these scores, and stored them as skills."""
+    further = {
+        "t20": ("AC", "Init", "Ref", "Will"),
+        "cepheus": ("TER", "CHA", "WLT", "LCK", "MRL", "STY"),
+        "classic": (),
+    }
+    spellings = {name.lower(): name for name in further[engine_of(character)]}
+    sheet = character["sheet"]
+    for skill in [skill for skill in sheet.get("skills", ()) if skill.lower() in spellings]:
+        sheet["scores"][spellings[skill.lower()]] = sheet["skills"].pop(skill)
+
+
 def _event_1(event: Document) -> None:
     facts = event.get("facts", {})
     for name in ("edits", "loss"):
@@ -39,7 +58,7 @@ def _event_1(event: Document) -> None:
         facts["step"] = 10
 
 
-UPGRADES = [Upgrade(event=_event_1)]
+UPGRADES = [Upgrade(character=_character_1, event=_event_1)]
 FORMAT = len(UPGRADES) + 1
 
 

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from bot.engine import catalog, limits
@@ -15,6 +16,7 @@ REFEREE = "referee"
 _SPEAKER = re.compile(r'@(?:"([^"]+)"|(\S+))\s*')
 # A backslash escapes only a quote, so that Windows paths can be typed as they are.
 _OPTION = re.compile(r'([A-Za-z_]+):\s*(?:"((?:\\"(?!\s*$|\s+\w+:)|[^"])*)"|“([^”]*)”|([^\s"“]\S*))(?:\s+|$)')
+_WORD = re.compile(r"\S+\s*")
 _QUEUE = re.compile(r"d([0-9]{1,4}|%) ?: ?([0-9]{1,4}(?: ?, ?[0-9]{1,4})*),?(?: |$)")
 
 
@@ -50,8 +52,8 @@ def command(line: str) -> tuple[type[Action], str]:
     raise Refusal(f"There is no /{typed}. {hint}")
 
 
-def leading_options(text: str) -> tuple[dict[str, str], str]:
-    """The options that parse, and whatever is left after them."""
+def leading_options(text: str, known: Collection[str] = ()) -> tuple[dict[str, str], str]:
+    """The options that parse, and whatever is left after them. A bare value runs on to the next `known` option."""
     found: dict[str, str] = {}
     position = 0
     while option := _OPTION.match(text, position):
@@ -60,16 +62,23 @@ def leading_options(text: str) -> tuple[dict[str, str], str]:
         quoted = option[2] and option[2].replace('\\"', '"')
         found[option[1].lower()] = quoted or option[3] or option[4] or ""
         position = option.end()
+        while known and option[4] and (word := _WORD.match(text, position)) and not _opens(word[0], known):
+            position = word.end()
+            found[option[1].lower()] = text[option.start(4) : position].strip()
     return found, text[position:]
 
 
+def _opens(word: str, known: Collection[str]) -> bool:
+    """A misspelt option has its value right after the colon. A heading such as `Skills:` has a capital or a space."""
+    name, colon, value = word.partition(":")
+    return bool(colon) and (name.lower() in known or (name.isalpha() and name.islower() and bool(value.strip())))
+
+
 def values(action: type[Action], text: str) -> dict[str, object]:
-    typed, rest = leading_options(text)
-    if rest:
-        raise Refusal(
-            f"I can't read “{shorten(rest, 40)}”. Options are name:value, in double quotes where the value has spaces."
-        )
     known = options(action)
+    typed, rest = leading_options(text, known)
+    if rest:
+        raise Refusal(f"I can't read “{shorten(rest, 40)}”. Options are name:value, such as who:Ana damage:2D.")
     return {name: _value(known[name].kind, value) if name in known else value for name, value in typed.items()}
 
 

@@ -15,6 +15,7 @@ from bot.engine.refusal import Refusal
 from bot.engine.state import Member
 from bot.engine.text import fold
 from bot.service import Form
+from bot.service.calls import BETWEEN_BOXES
 from bot.table import lines
 from bot.table.table import Table
 
@@ -78,6 +79,9 @@ class Prompt:
 
     async def paste(self, form: Form) -> str:
         try:
+            if form.more:
+                asked = [f"{box.label} (such as {box.example}): " for box in form.boxes]
+                return BETWEEN_BOXES.join([await PromptSession[str]().prompt_async(question) for question in asked])
             return await PromptSession[str]().prompt_async(f"{form.label}, then press Esc and Enter:\n", multiline=True)
         except (EOFError, KeyboardInterrupt):
             return ""

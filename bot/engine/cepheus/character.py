@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from bot.engine import upp
+from bot.engine import mind, upp
 from bot.engine.calendar import MINUTE
 from bot.engine.dice import Modifier
 from bot.engine.events import Remark
@@ -11,7 +11,7 @@ from bot.engine.kinds import noted
 from bot.engine.state import Character, Fact, Time
 
 PHYSICAL = ("STR", "DEX", "END")
-MENTAL = ("INT", "EDU")
+MENTAL = mind.MENTAL
 
 
 class Window(BaseModel, frozen=True):
@@ -45,8 +45,16 @@ class Traveller(Character):
     # When the unconscious next roll to wake.
     wakes: Time | None = None
     failures: int = 0
-    # When INT and EDU each heal their next point.
-    mends: dict[str, Time] = Field(default_factory=dict)
+    # Ruling: stun lowers END as it is shown and its DM, but is no wound, so `scores` does not hold it.
+    stun: int = Field(default=0, ge=0)
+
+    @property
+    def shown(self) -> dict[str, int]:
+        return (
+            self.scores | {"END": max(0, self.scores["END"] - self.stun)}
+            if self.stun and not self.body
+            else self.scores
+        )
 
     @property
     def physical(self) -> dict[str, int]:
@@ -67,7 +75,10 @@ def numbers(game: Game[Traveller]) -> Numbers:
 
 
 def dm(game: Game[Traveller], character: Traveller, name: str) -> Modifier:
-    score = character.scores[name]
+    score = character.shown.get(name, character.sheet.scores.get(name))
+    if score is None:
+        # A creature has no characteristics.
+        return Modifier(0, name)
     return Modifier(min(score // 3 - 2, numbers(game).most_dm) if score else numbers(game).dm_at_zero, name)
 
 
@@ -93,7 +104,7 @@ def conditions(character: Traveller) -> list[str]:
 
 
 def readout(character: Traveller) -> dict[str, Fact]:
-    return {**character.scores, "UPP": upp.write(character.scores.values())}
+    return {**character.shown, "UPP": upp.write(character.shown.values())}
 
 
 def whole(character: Traveller) -> bool:
@@ -101,7 +112,7 @@ def whole(character: Traveller) -> bool:
 
 
 def remarks(game: Game[Traveller], character: Traveller) -> list[Remark]:
-    found = []
+    found = [Remark.of(noted.Stun(points=character.stun))] if character.stun else []
     window = first_aid_window(game, character)
     if window and character.wounded is not None and not (character.aided or whole(character)):
         left = character.wounded + window.minutes * MINUTE - game.time(character)

@@ -1,11 +1,13 @@
 """Task checks, and waking from a low berth."""
 
+from types import SimpleNamespace
+
 from bot.engine import skills
 from bot.engine.cepheus.character import Traveller, dm, numbers
 from bot.engine.dice import Check, Modifier, Roll, nonzero
 from bot.engine.game import Game
-from bot.engine.modifiers import typed_in
-from bot.engine.notation import Target, dice, parse_pool, parse_target
+from bot.engine.modifiers import of_conditions, typed_in
+from bot.engine.notation import Target, dice, parse_difficulty, parse_pool
 from bot.engine.state import Medic, Orders
 from bot.engine.statline import JACK
 from bot.engine.tasks import CheckTerms
@@ -20,12 +22,15 @@ _ATTENDANT_BONUS = 2
 
 
 def check(game: Game[Traveller], character: Traveller, action: CheckTerms) -> Check:
-    stat = action.stat and game.book.score_among(action.stat, game.book.upp, "stat")
+    stat = action.stat and skills.stat(game.book_for(character), character, action.stat)
+    if action.skill and not stat and game.book.score_named(action.skill) in character.sheet.scores.keys() - {"armor"}:
+        # A score given as the skill is a check on that score.
+        return check(game, character, SimpleNamespace(**vars(action) | {"skill": None, "stat": action.skill}))
     name = action.skill and skills.find(game.book, character.sheet, action.skill)[0]
     if name and skills.family(game.book, name)[0] == key(game.book.medical):
         stat = stat or "EDU"
     modifiers = (*_own_modifiers(game, character, name, stat), *typed_in(game, action.dm, action.modifiers))
-    target = parse_target(action.target) if action.target else AVERAGE
+    target = parse_difficulty(action.target) if action.target else AVERAGE
     pool = parse_pool(action.edge) if action.edge else dice(2)
     return Check(pool, modifiers, target, name or stat or "2D", effect=True)
 
@@ -57,17 +62,24 @@ def thaw(game: Game[Traveller], sleeper: Traveller, orders: Orders | None, furth
     return (*rolls, game.roll(Check(dice(2), modifiers, target, "Survival")))
 
 
+def endurance(game: Game[Traveller], character: Traveller) -> tuple[Modifier, ...]:
+    return nonzero(dm(game, character, "END"))
+
+
+def skill_level(game: Game[Traveller], character: Traveller, skill: str) -> tuple[Modifier, ...]:
+    name, level = skills.find(game.book, character.sheet, skill)
+    if level is not None:
+        return (Modifier(level, name),)
+    jack = min(-_UNSKILLED, character.sheet.skills.get(JACK, 0))
+    return nonzero(Modifier(_UNSKILLED, f"no {skill}"), Modifier(jack, JACK))
+
+
 def fatigue(character: Traveller) -> Modifier:
     return Modifier(_FATIGUED * ("fatigued" in character.marks), "fatigued")
 
 
 def _own_modifiers(game: Game[Traveller], character: Traveller, skill: str | None, stat: str | None) -> list[Modifier]:
-    found = []
-    if skill and (level := skills.find(game.book, character.sheet, skill)[1]) is not None:
-        found.append(Modifier(level, skill))
-    elif skill:
-        jack = min(-_UNSKILLED, character.sheet.skills.get(JACK, 0))
-        found += nonzero(Modifier(_UNSKILLED, f"no {skill}"), Modifier(jack, JACK))
-    if stat:
+    found = list(skill_level(game, character, skill)) if skill else []
+    if stat and not character.body:
         found.append(dm(game, character, stat))
-    return [*found, *nonzero(fatigue(character))]
+    return [*found, *nonzero(fatigue(character)), *of_conditions(character)]

@@ -2,8 +2,8 @@
 
 from itertools import cycle
 
-from bot.engine import care, medics
-from bot.engine.calendar import DAY, MINUTE
+from bot.engine import care, effects, medics, mind, sickness
+from bot.engine.calendar import DAY, HOUR, MINUTE
 from bot.engine.cepheus import treatment
 from bot.engine.cepheus.character import Traveller, dm, numbers, time_active, whole
 from bot.engine.cepheus.checks import AVERAGE, fatigue
@@ -14,11 +14,14 @@ from bot.engine.game import Game
 from bot.engine.kinds import due, happened, working
 from bot.engine.kinds.facts import Happening, Working
 from bot.engine.notation import dice
+from bot.engine.radiation import NAUSEA
 from bot.engine.state import Medic
 
 
 def timers(game: Game[Traveller], character: Traveller) -> list[Timer]:
-    found = [Timer.of(at, due.Mends(name=name)) for name, at in character.mends.items()]
+    found = mind.timers(character)
+    if character.stun and care.at_rest(game, character):
+        found.append(Timer.of(care.next_of_rest(game, character, HOUR), due.HourOfRest()))
     if character.wakes is not None:
         found.append(Timer.of(character.wakes, due.RollsToWake(), awaited="patient"))
     if whole(character):
@@ -40,15 +43,20 @@ def tick(game: Game[Traveller], character: Traveller) -> None:
     now = game.time(character)
     if character.wakes is not None and character.wakes <= now:
         _roll_to_wake(game, character)
-    if not whole(character):
+    effects.suffer(game, character, sickness.expose)
+    if character.stun and care.finished_rest(game, character, HOUR):
+        character.stun = 0
+        game.report(happened.StunEnds(), character)
+    if not (whole(character) or character.dead):
         _end_day(game, character)
-    for name, at in list(character.mends.items()):
-        if at <= now and not character.dead:
-            character.restore(name, 1)
-            character.mends[name] = now + DAY
-            if not character.damage(name):
-                del character.mends[name]
-            game.report(happened.MindMended(), character)
+    mind.tick(game, character)
+
+
+def hasten(game: Game[Traveller], patient: Traveller, days: int) -> None:
+    """Ruling: the days are of care, so they are lost if it has ended."""
+    for _ in range(days):
+        if patient.care and not whole(patient):
+            _day_of_care(game, patient, patient.care.orders.medic)
 
 
 def _roll_to_wake(game: Game[Traveller], character: Traveller) -> None:
@@ -66,7 +74,7 @@ def _roll_to_wake(game: Game[Traveller], character: Traveller) -> None:
 def _end_day(game: Game[Traveller], patient: Traveller) -> None:
     endurance = dm(game, patient, "END")
     if patient.stretch is None:
-        if _active_days_count(game, patient) and _active_since_wound(game, patient) % DAY == 0:
+        if _active_days_count(game, patient) and (active := _active_since_wound(game, patient)) and active % DAY == 0:
             why = (working.SeriousDay if patient.serious else working.DayUp)(dm=endurance.value)
             _change(game, patient, _active_day(game, patient), happened.ActiveDay(), [why])
     elif not care.finished_rest(game, patient, DAY):
@@ -94,6 +102,7 @@ def _day_of_care(game: Game[Traveller], patient: Traveller, medic: Medic) -> Non
             patient.scores[name] += 1
             points -= 1
     rouse(patient)
+    patient.marks.pop(NAUSEA, None)
     game.report(happened.CareDay(), patient, by=medic, why=[why])
 
 

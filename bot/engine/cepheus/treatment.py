@@ -1,6 +1,6 @@
 """First aid, surgery and medical care."""
 
-from bot.engine import care, medics
+from bot.engine import care, medics, sickness
 from bot.engine.calendar import HOUR, MINUTE, span
 from bot.engine.cepheus.character import PHYSICAL, Traveller, first_aid_is_open, first_aid_window, numbers, whole
 from bot.engine.cepheus.checks import medical_check
@@ -11,19 +11,21 @@ from bot.engine.game import Game
 from bot.engine.kinds import happened, working
 from bot.engine.kinds.facts import Working
 from bot.engine.notation import dice
+from bot.engine.radiation import NAUSEA
 from bot.engine.refusal import ANYWAY, NeedsReferee, Refusal
 from bot.engine.ruleset import Attempt, Grading
 from bot.engine.state import Orders, Procedure
 from bot.engine.tasks import Treatment
 
 FIRST_AID = "first-aid"
+KIT = "medikit TL"
 _ON_ONESELF = {FIRST_AID: -2, SURGERY: -4}
 
 
 def remedies(game: Game[Traveller], patient: Traveller) -> list[str]:
     if patient.dead or whole(patient):
-        return []
-    found = [FIRST_AID] if first_aid_is_open(game, patient) else []
+        return sickness.tasks(patient)
+    found = [FIRST_AID] * first_aid_is_open(game, patient) + sickness.tasks(patient)
     if patient.serious:
         return [*found, SURGERY]
     return found if patient.care else [*found, "care"]
@@ -31,14 +33,19 @@ def remedies(game: Game[Traveller], patient: Traveller) -> list[str]:
 
 def default_task(game: Game[Traveller], patient: Traveller, action: Treatment) -> str:
     untried = not patient.aided or action.given.get("force")
-    return FIRST_AID if first_aid_window(game, patient) and untried else "care"
+    if first_aid_window(game, patient) and untried and not whole(patient):
+        return FIRST_AID
+    careless = patient.care or patient.serious or whole(patient)
+    return next(iter(sickness.tasks(patient)), "care") if careless else "care"
 
 
 def attempt(game: Game[Traveller], patient: Traveller, task: str, action: Treatment) -> Attempt:
     require_living(patient)
+    if task in sickness.CONDITIONS:
+        return treat_sickness(game, patient, task, action)
     if whole(patient):
         raise Refusal(f"{patient.name} needs no treatment. /status shows who does.")
-    return {FIRST_AID: _first_aid, SURGERY: _surgery, "care": _care}[task](game, patient, action)
+    return {FIRST_AID: first_aid, SURGERY: _surgery, "care": _care}[task](game, patient, action)
 
 
 def leave_care(game: Game[Traveller], patient: Traveller) -> None:
@@ -50,6 +57,7 @@ def finish_surgery(game: Game[Traveller], patient: Traveller, procedure: Procedu
     if procedure.margin >= 0:
         points, why = _restored(game, procedure.margin, table.surgery_times)
         heal(patient, points, procedure.stat)
+        patient.marks.pop(NAUSEA, None)
         game.report(happened.Operated(), patient, by=procedure.medic, why=[why])
         return
     worsen(game, patient, table.failed_surgery - procedure.margin)
@@ -57,11 +65,15 @@ def finish_surgery(game: Game[Traveller], patient: Traveller, procedure: Procedu
     game.report(happened.SurgeryFailed(), patient, by=procedure.medic, why=[cost])
 
 
-def _first_aid(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
+def treat_sickness(game: Game[Traveller], patient: Traveller, task: str, action: Treatment) -> Attempt:
+    return sickness.treatment(game, patient, task, action, lambda orders: _check(game, patient, task, orders))
+
+
+def first_aid(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
     window = first_aid_window(game, patient)
     if window is None:
         limit = span(max(each.minutes for each in numbers(game).first_aid) * MINUTE)
-        instead = "/surgery" if patient.serious else "task:care or /rest"
+        instead = "/rest" if patient.body else "/surgery" if patient.serious else "task:care or /rest"
         raise Refusal(f"It is too late for first aid, which must come within {limit} of the wound. Use {instead}.")
     if patient.aided and not (action.given.get("force") and game.actor.referee):
         rule = "works once" if numbers(game).first_aid_retry else "has one attempt"
@@ -78,6 +90,7 @@ def _first_aid(game: Game[Traveller], patient: Traveller, action: Treatment) -> 
             if patient.fresh is not None:
                 patient.fresh -= points
             heal(patient, points, stat)
+            patient.marks.pop(NAUSEA, None)
             game.report(happened.Aided(), patient, checked, by=orders.medic, why=[why])
         else:
             game.report(happened.AidFailed(), patient, checked, by=orders.medic)
@@ -122,8 +135,12 @@ def _care(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attem
 
 
 def _check(game: Game[Traveller], patient: Traveller, task: str, orders: Orders) -> Check:
-    oneself = Modifier(_ON_ONESELF[task] * (orders.medic.id == patient.id), "on oneself")
-    return medical_check(game, orders.medic, oneself, *orders.modifiers, Modifier(orders.dm, "dm"))
+    oneself = Modifier(_ON_ONESELF.get(task, 0) * (orders.medic.id == patient.id), "on oneself")
+    medic = game.look(orders.medic.id)
+    held = [int(name.removeprefix(KIT)) for name in medic.sheet.gear if name.startswith(KIT)] if medic else []
+    kits = [Modifier(bonus, f"{KIT}{tl}") for tl in held for least, bonus in game.book.kits.items() if tl >= least]
+    kit = max(kits if task == FIRST_AID else [], default=Modifier(0))
+    return medical_check(game, orders.medic, kit, oneself, *orders.modifiers, Modifier(orders.dm, "dm"))
 
 
 def _grading(game: Game[Traveller], times: int, *failure: Working) -> Grading:

@@ -1,8 +1,9 @@
 """Taking a hit, and every other way that a characteristic falls or rises."""
 
-from bot.engine import care
-from bot.engine.calendar import DAY, MINUTE
+from bot.engine import care, drugs, mind
+from bot.engine.calendar import MINUTE
 from bot.engine.cepheus.character import MENTAL, PHYSICAL, Traveller, first_aid_is_open, numbers, time_active, whole
+from bot.engine.conditions import mark
 from bot.engine.dice import Hit
 from bot.engine.game import Game
 from bot.engine.kinds import happened, working
@@ -15,34 +16,56 @@ _SURE_EFFECT = 6
 
 
 def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Terms) -> None:
-    places = _places(game, action.to)
+    places, blow = _places(game, action.to), Wound.of(hit, action)
     mental = places[0] if places and places[0] in MENTAL else None
-    damage, why = _damage(victim, hit, action, armored=mental is None)
+    damage, why = past_armor(game, victim, blow, armored=mental is None)
     if not damage or (mental and not victim.scores[mental]):
         game.report(happened.Unharmed(), victim, *hit.rolls, why=why)
         return
-    care.interrupt(game, victim)
+    care.interrupt(game, victim, blow.cause)
+    if blow.stun:
+        game.report(
+            happened.Stunned(damage=damage, rounds=_stun(game, victim, damage) or None), victim, *hit.rolls, why=why
+        )
+        return
     if mental:
         victim.scores[mental] = max(0, victim.scores[mental] - damage)
-        _watch_mind(game, victim)
+        mind.watch(game, victim)
         game.report(happened.Wound(damage=damage), victim, *hit.rolls, why=why)
         return
     choice = not places and len(_outcomes(game, victim, damage)) > 1
     if _endurance_first(game, victim):
         why.append(working.EnduranceFirst())
-    victim.fresh = _still_fresh(game, victim) + damage
+    note_wound(game, victim, damage, blow)
     victim.scores |= _land(game, victim, damage, places)
-    victim.wounded, victim.aided = game.time(victim), False
-    victim.active_at_wound = time_active(game, victim)
     _fall(game, victim)
     event = game.report(happened.Wound(damage=damage), victim, *hit.rolls, why=why)
-    event.wound = Wound.of(hit, action) if choice else None
+    event.wound = blow if choice and not game.ticking and blow.cause != "sickness" else None
+
+
+def note_wound(game: Game[Traveller], victim: Traveller, damage: int, blow: Wound) -> None:
+    """Open first aid, and restart the 24 hours not at rest. A sickness does neither."""
+    if blow.cause != "sickness":
+        victim.fresh = _still_fresh(game, victim) + damage
+        victim.wounded, victim.aided = game.time(victim), False
+    if blow.cause != "sickness" or game.rules_for(victim).whole(victim):
+        victim.active_at_wound = time_active(game, victim)
+
+
+def _stun(game: Game[Traveller], victim: Traveller, damage: int) -> int:
+    """Take stun off END. Gives the rounds stunned: one for each point beyond END 0."""
+    rounds = max(0, damage - victim.shown["END"])
+    victim.stun += damage - rounds
+    now = game.time(victim)
+    if rounds and (until := victim.marks.get("stunned", now)) is not None:
+        mark(victim, "stunned", max(until, now) + rounds * game.book.round)
+    return rounds
 
 
 def placements(
     game: Game[Traveller], victim: Traveller, hit: Hit, action: Terms, settled: tuple[str, ...]
 ) -> list[Placement]:
-    outcomes = _outcomes(game, victim, _damage(victim, hit, action, armored=True)[0])
+    outcomes = _outcomes(game, victim, past_armor(game, victim, Wound.of(hit, action), armored=True)[0])
     return [Placement(to, dict(zip(PHYSICAL, after, strict=True))) for after, to in outcomes.items()]
 
 
@@ -67,6 +90,9 @@ def heal(patient: Traveller, points: int, first: str | None = None) -> None:
         patient.scores[name] += given
         points -= given
 
+    if patient.body:
+        patient.restore("Hits", points)
+        return
     if first:
         give(first, points)
     for name in HEALING_ORDER:
@@ -90,6 +116,7 @@ def reanimate(game: Game[Traveller], body: Traveller) -> None:
 def correct(game: Game[Traveller], character: Traveller, values: dict[str, int]) -> None:
     zeros, was_whole = character.zeros, whole(character)
     character.scores |= values
+    character.stun *= "END" not in values
     if character.dead and character.zeros < 3:
         _skip_time_dead(game, character)
         character.died, zeros = None, 0
@@ -98,7 +125,7 @@ def correct(game: Game[Traveller], character: Traveller, values: dict[str, int])
     if character.zeros > zeros:
         _fall(game, character)
     rouse(character)
-    _watch_mind(game, character)
+    mind.watch(game, character)
 
 
 def rebase(game: Game[Traveller], character: Traveller, shift: dict[str, int]) -> None:
@@ -116,23 +143,27 @@ def _places(game: Game[Traveller], typed: str | None) -> tuple[str, ...]:
     return tuple(game.book.score_among(word, allowed, "to") for word in words)
 
 
-def _damage(victim: Traveller, hit: Hit, action: Terms, *, armored: bool) -> tuple[int, list[Working]]:
-    armor = (victim.sheet.scores["armor"] if action.armor is None else action.armor) * armored
-    left = hit.total + action.effect - armor
-    damage = max(left, int(action.effect >= _SURE_EFFECT))
-    if not (armor or action.effect):
-        return damage, []
-    sure = _SURE_EFFECT if damage > max(0, left) else None
-    return damage, [
-        working.PastArmor(
-            rolled=hit.total, effect=action.effect or None, armor=armor or None, left=max(0, left), sure=sure
+def past_armor(game: Game[Traveller], victim: Traveller, blow: Wound, *, armored: bool) -> tuple[int, list[Working]]:
+    """The damage that a wound does, and its working."""
+    worn = (victim.sheet.protection(lasers=blow.laser) if blow.armor is None else blow.armor) * armored
+    armor, rolled = max(0, worn - blow.piercing), blow.hit.total
+    left = max(0, rolled + blow.effect - armor)
+    damage = max(left, int(blow.effect >= _SURE_EFFECT))
+    why: list[Working] = [working.Pierced(armor=worn, piercing=blow.piercing)] if armor < worn else []
+    if armor or blow.effect:
+        sure = _SURE_EFFECT if damage > left else None
+        why.append(
+            working.PastArmor(rolled=rolled, effect=blow.effect or None, armor=armor or None, left=left, sure=sure)
         )
-    ]
+    for points, name in drugs.modifiers(game, victim, "softens") if damage and blow.cause != "sickness" else ():
+        damage = max(0, damage - points)
+        why.append(working.Softened(name=name, points=points))
+    return damage, why
 
 
 def _still_fresh(game: Game[Traveller], victim: Traveller) -> int:
     """The damage of earlier wounds whose first aid is still open."""
-    unhealed = sum(map(victim.damage, PHYSICAL))
+    unhealed = sum(map(victim.damage, game.book_for(victim).bars))
     if not first_aid_is_open(game, victim):
         return 0
     return unhealed if victim.fresh is None else min(victim.fresh, unhealed)
@@ -167,11 +198,6 @@ def _fall(game: Game[Traveller], victim: Traveller) -> None:
         care.die(game, victim)
     elif victim.zeros == 2:
         victim.wakes, victim.failures = game.time(victim) + MINUTE, 0
-
-
-def _watch_mind(game: Game[Traveller], character: Traveller) -> None:
-    tomorrow = game.time(character) + DAY
-    character.mends = {name: character.mends.get(name, tomorrow) for name in MENTAL if character.damage(name)}
 
 
 def _skip_time_dead(game: Game[Traveller], body: Traveller) -> None:

@@ -1,6 +1,8 @@
 """Throws against a skill or a characteristic, and the throw to survive a low berth."""
 
-from bot.engine import medics, modifiers, skills
+from math import inf
+
+from bot.engine import drugs, medics, modifiers, skills
 from bot.engine.classic.character import Traveller, numbers
 from bot.engine.dice import Check, Modifier, Roll, nonzero
 from bot.engine.game import Game
@@ -11,12 +13,13 @@ from bot.engine.tasks import CheckTerms
 
 
 def check(game: Game[Traveller], character: Traveller, action: CheckTerms) -> Check:
-    dm = modifiers.typed_in(game, action.dm, action.modifiers)
+    dm = (*modifiers.of_conditions(character), *modifiers.typed_in(game, action.dm, action.modifiers))
     if action.stat:
         if action.skill or action.target:
             raise Refusal("In Classic, a characteristic is its own target. Give stat alone, or skill and target.")
-        name = game.book.score_among(action.stat, game.book.upp, "stat")
-        level = Target(character.levels[name], under=True)
+        name = skills.stat(game.book_for(character), character, action.stat)
+        level = Target((character.sheet.scores | character.levels)[name], under=True)
+        dm += drugs.modifiers(game, character, "boost") if name in ("STR", "END") else ()
         return Check(dice(2), tuple(Modifier(-value, why) for value, why in dm), level, name)
     target = parse_target(action.target) if action.target else Target(numbers(game).check_target)
     if action.skill is None:
@@ -25,11 +28,16 @@ def check(game: Game[Traveller], character: Traveller, action: CheckTerms) -> Ch
     return Check(dice(2), (Modifier(skill or 0, f"no {name}" if skill is None else name), *dm), target, name)
 
 
+def endurance(game: Game[Traveller], character: Traveller) -> tuple[Modifier, ...]:
+    """Classic throws 2D alone against poison and disease."""
+    return ()
+
+
 def thaw(game: Game[Traveller], sleeper: Traveller, orders: Orders | None, dm: int) -> tuple[Roll, ...]:
     attended = orders is not None and (medics.skill(game, orders.medic) or 0) >= numbers(game).berth_medic_level
     helps = nonzero(
         Modifier(int(attended), f"Medical-{numbers(game).berth_medic_level} attending"),
-        Modifier(-(sleeper.scores["END"] <= numbers(game).berth_weak_endurance), "low END"),
+        Modifier(-(sleeper.scores.get("END", inf) <= numbers(game).berth_weak_endurance), "low END"),
         Modifier(dm, "dm"),
     )
     return (game.roll(Check(dice(2), helps, Target(numbers(game).berth_target), "Survival")),)

@@ -1,6 +1,6 @@
 """The midway reset, waking, rest and the hospital stay, as time brings them."""
 
-from bot.engine import care
+from bot.engine import care, effects, mind, sickness
 from bot.engine.calendar import DAY
 from bot.engine.classic.character import PHYSICAL, Course, Traveller, numbers
 from bot.engine.classic.wounds import fall
@@ -18,7 +18,7 @@ def close_fight(game: Game[Traveller], character: Traveller) -> None:
 
 
 def timers(game: Game[Traveller], character: Traveller) -> list[Timer]:
-    found = []
+    found = mind.timers(character)
     if character.wakes is not None:
         found.append(Timer.of(character.wakes, due.Wakes(), awaited="patient"))
     if end := _end_of_stay(character):
@@ -37,11 +37,26 @@ def tick(game: Game[Traveller], character: Traveller) -> None:
         game.report(happened.TreatedInVain() if character.course else happened.Treated(), character, by=procedure.medic)
     if character.wakes is not None and character.wakes <= now:
         _wake(game, character)
-    if (end := _end_of_stay(character)) and end <= now:
-        _cure(character)
-        care.end_care(game, character, "stay over")
+    effects.suffer(game, character, sickness.expose)
+    _end_stay_if_served(game, character)
     if character.lost and not character.dead and care.finished_rest(game, character, DAY):
         _day_of_rest(game, character)
+    mind.tick(game, character)
+
+
+def hasten(game: Game[Traveller], character: Traveller, days: int) -> None:
+    if character.care and character.course and character.course.days:
+        character.course.served = min(character.course.days, character.course.served + days)
+        _end_stay_if_served(game, character)
+    for _ in range(days):
+        if character.lost:
+            _day_of_rest(game, character)
+
+
+def _end_stay_if_served(game: Game[Traveller], character: Traveller) -> None:
+    if (end := _end_of_stay(character)) and end <= game.time(character):
+        _cure(character)
+        care.end_care(game, character, "stay over")
 
 
 def leave_care(game: Game[Traveller], patient: Traveller) -> None:
@@ -74,6 +89,8 @@ def reanimate(_: Game[Traveller], body: Traveller) -> None:
 def correct(game: Game[Traveller], character: Traveller, values: dict[str, int]) -> None:
     levels = character.levels
     character.scores |= values
+    # Ruling: INT and EDU heal as in Cepheus, but a correction starts no healing.
+    character.mends = {name: at for name, at in character.mends.items() if character.damage(name)}
     if not values.keys() & set(PHYSICAL):
         return
     if character.zeros < 3:

@@ -1,12 +1,13 @@
 """Thirty minutes with a medical kit, and admission to hospital."""
 
-from bot.engine import care, medics
+from bot.engine import care, medics, modifiers, sickness
 from bot.engine.calendar import MINUTE
 from bot.engine.classic.character import Traveller, numbers, whole
 from bot.engine.commands.treatment import SURGERY, require_living, require_out_of_care
+from bot.engine.dice import Check, Modifier
 from bot.engine.game import Game
 from bot.engine.kinds import happened
-from bot.engine.notation import dice
+from bot.engine.notation import Target, dice
 from bot.engine.refusal import Refusal
 from bot.engine.ruleset import Attempt
 from bot.engine.state import Orders, Procedure
@@ -16,18 +17,31 @@ FIRST_AID = "first-aid"
 
 
 def remedies(_: Game[Traveller], patient: Traveller) -> list[str]:
-    if patient.dead or patient.care or whole(patient):
+    if patient.dead:
         return []
-    return [SURGERY if patient.course else FIRST_AID]
+    wounds = [] if patient.care or whole(patient) else [SURGERY if patient.course else FIRST_AID]
+    return [*sickness.tasks(patient), *wounds]
 
 
 def default_task(game: Game[Traveller], patient: Traveller, action: Treatment) -> str:
-    return FIRST_AID
+    unhelped = patient.course or game.rules_for(patient).whole(patient)
+    return next(iter(sickness.tasks(patient)), FIRST_AID) if unhelped else FIRST_AID
 
 
 def attempt(game: Game[Traveller], patient: Traveller, task: str, action: Treatment) -> Attempt:
     require_living(patient)
+    if task in sickness.CONDITIONS:
+        return treat_sickness(game, patient, task, action)
     return (_admit if task == SURGERY else _treat)(game, patient, action)
+
+
+def treat_sickness(game: Game[Traveller], patient: Traveller, task: str, action: Treatment) -> Attempt:
+    def check(orders: Orders) -> Check:
+        medic = game.look(orders.medic.id)
+        level = Modifier(medics.skill(game, orders.medic) or 0, game.book.medical)
+        return Check(dice(2), (level, *(modifiers.of_conditions(medic) if medic else ())), Target(8))
+
+    return sickness.treatment(game, patient, task, action, check)
 
 
 def _treat(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
@@ -35,6 +49,10 @@ def _treat(game: Game[Traveller], patient: Traveller, action: Treatment) -> Atte
         raise Refusal(f"{patient.name} is seriously wounded, and only a hospital stay will help. Use /surgery.")
     if whole(patient):
         raise Refusal(f"{patient.name} needs no treatment. /status shows who does.")
+    return treat_with_a_kit(game, patient, action)
+
+
+def treat_with_a_kit(game: Game[Traveller], patient: Traveller, action: Treatment) -> Attempt:
     # Rulings: the patient may be unconscious, and a conscious medic may treat themself.
     orders = medics.orders_for(game, patient, action)
     _require_level(game, orders, numbers(game).treatment_level, "Treatment")

@@ -1,7 +1,7 @@
 """Taking a wound: groups of hits, first blood, and the kindest placement."""
 
-from bot.engine import care
-from bot.engine.calendar import HOUR, MINUTE
+from bot.engine import care, mind
+from bot.engine.calendar import DAY, HOUR, MINUTE
 from bot.engine.classic.character import PHYSICAL, Course, Traveller, numbers, readout
 from bot.engine.dice import Hit, Roll
 from bot.engine.game import Game
@@ -17,34 +17,56 @@ Scores = tuple[int, ...]
 
 
 def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Terms) -> None:
-    groups = _groups(hit)
+    groups, cause = _groups(hit), Wound.of(hit, action).cause
+    if cause == "sickness" and action.to in mind.MENTAL:
+        victim.scores[action.to] = max(0, victim.scores[action.to] - hit.total)
+        mind.watch(game, victim)
+        game.report(happened.Wound(damage=hit.total), victim, *hit.rolls)
+        return
     places = _places(game, action.to, len(groups)) if action.to else None
     if not any(groups):
         game.report(happened.Unharmed(), victim, *hit.rolls)
         return
-    care.interrupt(game, victim)
+    care.interrupt(game, victim, cause)
+    if victim.care:
+        # A sickness does not end the stay, but the days served count before it lands.
+        game.rules.leave_care(game, victim)
+        victim.care.began += (game.time(victim) - victim.care.began) // DAY * DAY
     before = tuple(victim.physical.values())
     picks: list[Roll] = []
     choice = False
     method: type[working.PlacedAsTold | working.FirstBlood | working.PlacedKindly]
     if places:
         method, after = working.PlacedAsTold, _land_all(before, groups, places)
-    elif game.scene.first_blood and not victim.blooded:
+    elif game.scene.first_blood and not victim.blooded and cause == "weapon":
         method, after = working.FirstBlood, _first_blood(game, before, groups, picks)
     else:
         outcomes = _outcomes(before, groups)
         method, after, choice = working.PlacedKindly, max(outcomes, key=_kindness), len(outcomes) > 1
     victim.functioning = victim.functioning or victim.physical
     victim.scores |= dict(zip(PHYSICAL, after, strict=True))
-    victim.blooded = True
+    victim.blooded |= cause == "weapon"
     days_left = victim.course.days - victim.course.served if victim.course and victim.course.days else None
     fall(game, victim)
     if victim.course and victim.zeros < 2:
         # Ruling: the days that were left become the new course. Only two at 0 call for a new roll.
         victim.course.days = days_left
-    wounded = happened.Wound(damage=sum(groups), upp=None if victim.zeros else str(readout(victim)["UPP"]))
+    wounded = happened.Wound(
+        damage=sum(groups), upp=None if victim.zeros or not game.scene.fight else str(readout(victim)["UPP"])
+    )
     event = game.report(wounded, victim, *hit.rolls, *picks, why=[method(groups=[group for group in groups if group])])
-    event.wound = Wound.of(hit, action) if choice else None
+    event.wound = Wound.of(hit, action) if choice and not game.ticking and cause != "sickness" else None
+    _carry_on(game, victim)
+
+
+def _carry_on(game: Game[Traveller], victim: Traveller) -> None:
+    """After a wound that opened no fight, the midway reset comes at once. One that ended no stay may lengthen it."""
+    if game.scene.fight is None:
+        game.rules.close_fight(game, victim)
+    if victim.care and victim.course and victim.course.days is None:
+        rolled = game.throw(dice(numbers(game).hospital_dice), "Days")
+        victim.course.days, victim.care.began = rolled.total, game.time(victim)
+        game.report(happened.Admitted(days=rolled.total), victim, rolled, by=victim.care.orders.medic)
 
 
 def fall(game: Game[Traveller], victim: Traveller) -> None:

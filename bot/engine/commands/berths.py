@@ -8,7 +8,7 @@ from bot.engine.clock import BERTH_WINDOW
 from bot.engine.game import Game
 from bot.engine.handlers import plays
 from bot.engine.kinds import happened, working
-from bot.engine.option_types import Dm, Doctor, Specialty, Take, Who
+from bot.engine.option_types import Dm, Doctor, Several, Specialty, Take, Who
 from bot.engine.options import About, Action, Follows
 from bot.engine.refusal import Refusal
 from bot.engine.state import C, Orders
@@ -23,21 +23,25 @@ class BerthEnter(Action):
     command = "berth enter"
     follows = Follows.MOVING_ON
     referee_only = True
-    who: Who
+    who: Several
 
 
 @plays(BerthEnter)
 def enter(game: Game[C], action: BerthEnter) -> None:
-    sleeper = names.find(game, action.who)
-    if sleeper.frozen is not None:
+    for sleeper in names.find_several(game, action.who, skip=lambda one: one.in_a_berth):
+        _enter(game, sleeper)
+
+
+def _enter(game: Game[C], sleeper: C) -> None:
+    if sleeper.in_a_berth:
         raise Refusal(f"{sleeper.name} is frozen already. /berth wake thaws them.")
-    care.cancel_procedure(game, sleeper)
-    care.end_care(game, sleeper)
-    sleeper.frozen = game.time(sleeper)
+    # Ruling: a berth takes over from a drug that has stopped their time.
+    sleeper.effects = [effect for effect in sleeper.effects if not effect.suspends]
+    care.freeze(game, sleeper)
     if sleeper.died is None:
         game.report(happened.Frozen(), sleeper)
     else:
-        delay = sleeper.frozen - sleeper.died
+        delay = game.time(sleeper) - sleeper.died
         game.report((happened.FrozenInTime if delay <= BERTH_WINDOW else happened.FrozenLate)(length=delay), sleeper)
     care.follow_up(game, sleeper)
 
@@ -48,7 +52,7 @@ class BerthWake(Action):
     command = "berth wake"
     follows = Follows.MOVING_ON
     referee_only = blind = True
-    who: Who
+    who: Several
     medic: Annotated[str | None, About("Who attends. By default nobody.", suggests="medic")] = None
     doctor: Doctor = None
     dm: Dm = 0
@@ -58,13 +62,17 @@ class BerthWake(Action):
 
 @plays(BerthWake)
 def wake(game: Game[C], action: BerthWake) -> None:
-    sleeper = names.find(game, action.who)
-    if sleeper.frozen is None:
+    for sleeper in names.find_several(game, action.who, skip=lambda one: not one.in_a_berth):
+        _wake(game, sleeper, action)
+
+
+def _wake(game: Game[C], sleeper: C, action: BerthWake) -> None:
+    if not sleeper.in_a_berth:
         raise Refusal(f"{sleeper.name} is not in a low berth. /berth enter puts them in one.")
     medic = medics.named(game, action)
     if medic is None and (action.take or action.specialty):
         raise Refusal("take and specialty are for a medic's check. Name a medic or doctor.")
-    _unfreeze(game, sleeper)
+    care.unfreeze(game, sleeper)
     if sleeper.dead:
         game.report(happened.TakenOut(), sleeper)
         return
@@ -103,22 +111,17 @@ def reanimate(game: Game[C], action: BerthReanimate) -> None:
     if late <= 0 and action.loss is not None:
         raise Refusal(f"{body.name} was frozen in time, and comes back unimpaired. Leave loss out.")
     losses = _lose(game, body, action.loss) if action.loss and fold(action.loss) != "none" else []
-    _unfreeze(game, body)
+    care.unfreeze(game, body)
     # Ruling: they come back thawed, conscious and barely alive.
     game.rules_for(body).reanimate(game, body)
     body.died = None
     game.report(happened.Reanimated(tl=action.tl), body, why=losses or [working.NothingLost()])
 
 
-def _unfreeze(game: Game[C], sleeper: C) -> None:
-    sleeper.slept = game.scene.now - game.time(sleeper)
-    sleeper.frozen = None
-
-
 def _lose(game: Game[C], body: C, typed: str) -> list[working.Lost]:
     """Lower scores and skills on the sheet. Scores stop at 1, and skills at 0."""
-    line = statline.read(game.book, typed, editing=True)
-    if line.notes or line.gear or line.feats or line.removed or not set(line.scores) <= set(body.scores):
+    line = statline.read(game.book_for(body), typed, editing=True)
+    if line.notes or line.items or line.gear or line.feats or line.removed or not set(line.scores) <= set(body.scores):
         raise Refusal(f"I can't read “{typed}” as a loss. Give none, or such as INT 2, EDU 1, Pilot 1.")
     losses, shift = [], {}
     for name, points in line.scores.items():

@@ -7,18 +7,19 @@ from bot.engine.dice import Check, Dice, Roll
 from bot.engine.game import Game
 from bot.engine.handlers import plays
 from bot.engine.kinds import happened
-from bot.engine.notation import parse_throw
+from bot.engine.kinds.facts import Happening
+from bot.engine.notation import parse_request
 from bot.engine.option_types import DiceText, Dm, Modifiers, Note, Secret
 from bot.engine.options import About, Action, Follows
 from bot.engine.refusal import Refusal
-from bot.engine.state import C
+from bot.engine.state import C, Member
 
 
 class RollDice(Action):
     """Roll dice."""
 
     command = "roll"
-    follows = Follows.DAMAGE
+    follows = Follows.DAMAGE | Follows.AGAIN
     anywhere = True
     undoable = False
     dice: DiceText
@@ -28,14 +29,25 @@ class RollDice(Action):
 
 
 def throw(action: RollDice, source: Dice) -> Roll:
-    pool, target = parse_throw(action.dice, action.target)
-    return dice.roll(Check(pool, target=target), source)
+    return throws(action, source)[0]
+
+
+def throws(action: RollDice, source: Dice) -> list[Roll]:
+    times, pool, target, _ = parse_request(action.dice, action.target)
+    return [dice.roll(Check(pool, target=target), source) for _ in range(times)]
+
+
+def rolled(action: RollDice, member: Member, made: list[Roll]) -> Happening:
+    note = parse_request(action.dice, action.target)[3] or None
+    if len(made) == 1:
+        return happened.Roll(member=member.name, total=made[0].total, note=note)
+    return happened.Rolls(member=member.name, totals=[roll.total for roll in made], note=note)
 
 
 @plays(RollDice)
 def roll_dice(game: Game[C], action: RollDice) -> None:
-    made = throw(action, game.dice)
-    game.report(happened.Roll(member=game.actor.speaker.name, total=made.total), None, made)
+    made = throws(action, game.dice)
+    game.report(rolled(action, game.actor.speaker, made), None, *made)
 
 
 class SkillCheck(Action):
@@ -43,11 +55,12 @@ class SkillCheck(Action):
 
     command = "check"
     blind = True
+    follows = Follows.AGAIN
     undoable = False
-    who: Annotated[str | None, About("By default your character.", suggests="own")] = None
+    who: Annotated[str | None, About("One or several. By default your character.", suggests="own", length=1000)] = None
     skill: Annotated[str | None, About("The skill.", suggests="skill", length=limits.NAME)] = None
     stat: Annotated[str | None, About("The characteristic, ability or save.", suggests="stat")] = None
-    target: Annotated[str | None, About("Such as 8+, or a DC.")] = None
+    target: Annotated[str | None, About("Such as 8+, difficult, or a DC.")] = None
     dm: Dm = 0
     edge: Annotated[str | None, About("Roll 3D and keep two.", choices=("boon", "bane"), special=True)] = None
     note: Note = None
@@ -58,13 +71,21 @@ class SkillCheck(Action):
 
 @plays(SkillCheck)
 def skill_check(game: Game[C], action: SkillCheck) -> None:
-    character = names.find(game, action.who) if action.who else names.own_default(game)
-    if character is None:
+    if action.who:
+        characters = names.find_several(game, action.who, skip=lambda one: medics.hindrance(game, one) is not None)
+    elif own := names.own_default(game):
+        characters = [own]
+    else:
         raise Refusal("You have no character of your own. Give who, or add one with /character add.")
+    for character in characters:
+        _check(game, character, action, alone=len(characters) == 1)
+
+
+def _check(game: Game[C], character: C, action: SkillCheck, *, alone: bool) -> None:
     names.require_control(game, character)
     if word := medics.hindrance(game, character):
         raise Refusal(f"{character.name} is {word}, and can't make a check. /roll throws plain dice.")
-    if action.skill and not action.untrained:
+    if action.skill and alone and not action.untrained:
         skills.refuse_misspelt(game.book, character.sheet, action.skill)
     check = game.rules_for(character).check(game, character, action)
     made = game.roll(check)

@@ -6,7 +6,8 @@ from typing import Annotated
 
 from pydantic import InstanceOf
 
-from bot.engine import care, limits, names, sheet, statline
+from bot.engine import care, equipment, limits, names, radiation, sheet, statline
+from bot.engine.books import Book
 from bot.engine.game import Game
 from bot.engine.handlers import plays
 from bot.engine.kinds import happened, working
@@ -16,8 +17,9 @@ from bot.engine.options import About, Action, Channel, Follows
 from bot.engine.refusal import Refusal
 from bot.engine.state import C, Member, Sheet
 from bot.engine.statline import StatLine
-from bot.engine.text import fold, listing, shorten, squeeze, straighten
+from bot.engine.text import fold, key, listing, shorten, squeeze, straighten
 
+RADS = "Rads"
 _VALUE = re.compile(r"([^\W\d]+)(\s*[:=]?\s*)([+-]?\d{1,7})")
 
 
@@ -31,6 +33,7 @@ class Recruit:
     damage: dict[str, int] = field(default_factory=dict)
     npc: bool = False
     left_out: list[str] = field(default_factory=list)
+    dead: bool = False
 
 
 class Recruits(Action):
@@ -55,6 +58,7 @@ class CampaignSettings(Action):
     first_blood: Annotated[bool | None, About("A fight's first wound lands at random.", special=True)] = None
     stamina_overflow: Annotated[bool | None, About("Damage past Stamina costs Lifeblood.", special=True)] = None
 
+    apply_hits: Annotated[bool | None, About("Players' hits land at once, with no press of Apply.")] = None
     everywhere: Annotated[bool | None, About("Play it in every channel that no campaign has claimed.")] = None
 
     @property
@@ -85,6 +89,7 @@ class CharacterAdd(Action):
     count: Annotated[
         int | None, About("Add this many numbered NPCs.", least=1, most=limits.CHARACTERS, referee=True)
     ] = None
+    without: Annotated[str | None, About("Feats to leave off the sheet.", special=True)] = None
 
 
 @plays(CharacterAdd)
@@ -92,10 +97,14 @@ def add(game: Game[C], action: CharacterAdd) -> None:
     if action.count and action.given.get("npc") is False:
         raise Refusal("count makes NPCs. Leave out count, or npc:false.")
     owner = _owner(game, action.player, npc=action.npc or bool(action.count))
-    written = game.rules.write_sheet(game.book, None, statline.read(game.book, action.stats, whole=True))
-    numbered = [f"{action.name} {number + 1}" for number in range(action.count or 0)]
-    for name in numbered or [action.name]:
-        _tell_added(game, _join(game, name, written, owner))
+    line = statline.read(game.book, action.stats, whole=True)
+    line.feats = [feat for feat in line.feats if feat.partition(" (")[0] not in _left_out(action.without)]
+    written = _write(game, line)
+    stem = re.escape(fold(action.name))
+    taken = (re.fullmatch(rf"{stem} (\d{{1,6}})", fold(other.name)) for other in game.peek() if action.count)
+    last = max((int(found[1]) for found in taken if found), default=0)
+    for name in [f"{action.name} {last + number + 1}" for number in range(action.count or 0)] or [action.name]:
+        _tell_added(game, _join(game, name, written, owner, line.body), left_out=action.without or "")
 
 
 @plays(Recruits)
@@ -105,15 +114,17 @@ def recruit(game: Game[C], action: Recruits) -> None:
             npc = action.npc or (one.npc and action.player is None)
             if npc and not game.actor.referee:
                 raise Refusal("It is an NPC, and only a referee can add those.")
-            written = game.rules.write_sheet(game.book, None, one.line)
+            written = _write(game, one.line)
             name = re.sub("[,*]", " ", one.name)
             left_out = one.left_out + ["the commas and stars in the name"] * (name != one.name)
-            character = _join(game, name, written, _owner(game, action.player, npc=npc))
+            character = _join(game, name, written, _owner(game, action.player, npc=npc), one.line.body)
         except Refusal as refusal:
             where = ", ".join(filter(None, (one.place, shorten(one.name, limits.NAME)))) or "A character"
             raise Refusal(f"{where}: {refusal} Nobody was added.") from None
         if wounded := {name: max(0, character.scores[name] - lost) for name, lost in one.damage.items() if lost}:
             game.rules_for(character).correct(game, character, wounded)
+        if one.dead:
+            care.die(game, character)
         _tell_added(game, character, left_out=shorten(", ".join(left_out), 2 * limits.TEXT))
 
 
@@ -153,7 +164,7 @@ def edit(game: Game[C], action: CharacterEdit) -> None:
         )
         shift = {name: character.sheet.scores[name] - old.scores[name] for name in character.scores}
         game.rules_for(character).rebase(game, character, {name: points for name, points in shift.items() if points})
-        changes += _differences(old, character.sheet)
+        changes += _differences(book, old, character.sheet)
     game.quiet |= was_npc
     if was_npc and action.player:
         # Players learn the sheet as it is now, and nothing of what it was.
@@ -172,7 +183,7 @@ class CharacterAdjust(Action):
     discreet = True
     referee_only = True
     who: Several
-    stats: Annotated[str, About("Such as STR 5, DEX 7, or full, or dead.", suggests="adjustment")]
+    stats: Annotated[str, About("Such as STR 5, or END +2, or full, or dead.", suggests="adjustment")]
 
 
 @plays(CharacterAdjust)
@@ -183,7 +194,12 @@ def adjust(game: Game[C], action: CharacterAdjust) -> None:
             care.die(game, character)
         else:
             was_dead = character.dead
-            game.rules_for(character).correct(game, character, _present_values(game, character, action.stats))
+            values = _present_values(game, character, action.stats)
+            if RADS in values:
+                radiation.set_total(game, character, values.pop(RADS))
+            game.rules_for(character).correct(
+                game, character, {name: min(value, character.sheet.scores[name]) for name, value in values.items()}
+            )
             if was_dead and not character.dead:
                 care.cancel_procedure(game, character)
         game.report(happened.Adjusted(), character)
@@ -235,14 +251,24 @@ def _owner(game: Game[C], player: Member | None, *, npc: bool) -> Member | None:
     return None if npc else player or game.actor.speaker
 
 
-def _join(game: Game[C], name: str, written: Sheet, owner: Member | None) -> C:
+def _left_out(typed: str | None) -> list[str]:
+    return [squeeze(part) for part in (typed or "").split(",")]
+
+
+def _write(game: Game[C], line: StatLine) -> Sheet:
+    return game.rules.write_sheet(game.book.of_body(line.body), None, line)
+
+
+def _join(game: Game[C], name: str, written: Sheet, owner: Member | None, body: str) -> C:
     if len(game.campaign.characters) >= limits.CHARACTERS:
         raise Refusal(f"A campaign holds at most {limits.CHARACTERS} characters. /character retire makes room.")
     game.added += 1
     game.quiet |= owner is None
-    scores = {score: written.scores[score] for score in game.book.tracked}
+    scores = {score: written.scores[score] for score in game.book.of_body(body).tracked}
     name = names.free_name(game, name)
-    return game.add(game.rules.CHARACTER(id=game.added, name=name, owner=owner, sheet=written, scores=scores))
+    return game.add(
+        game.rules.CHARACTER(id=game.added, name=name, body=body, owner=owner, sheet=written, scores=scores)
+    )
 
 
 def _tell_added(game: Game[C], character: C, left_out: str = "") -> None:
@@ -251,14 +277,19 @@ def _tell_added(game: Game[C], character: C, left_out: str = "") -> None:
     game.report(happened.Added(**read, player=player, left_out=left_out), character)
 
 
-def _differences(old: Sheet, new: Sheet) -> list[Working]:
+def _listed(book: Book, one: Sheet) -> list[str]:
+    items: list[equipment.Item] = [*one.weapons, *one.armor]
+    return [*one.feats, *one.notes, *(equipment.written(book, item) for item in items)]
+
+
+def _differences(book: Book, old: Sheet, new: Sheet) -> list[Working]:
     before, after = old.scores | old.skills | old.gear, new.scores | new.skills | new.gear
     found: list[Working] = [
         working.Rewritten(name=name, before=before.get(name), after=after.get(name))
         for name in before | after
         if before.get(name) != after.get(name)
     ]
-    had, has = (*old.feats, *old.notes), (*new.feats, *new.notes)
+    had, has = _listed(book, old), _listed(book, new)
     found += [working.Gains(item=item) for item in has if item not in had]
     return found + [working.Loses(item=item) for item in had if item not in has]
 
@@ -271,10 +302,13 @@ def _present_values(game: Game[C], character: C, typed: str) -> dict[str, int]:
         raise Refusal(f"I can't read “{typed}”. Give full, dead, or values for {listing(character.scores)}.")
     values, book = {}, game.book_for(character)
     for word, gap, number in _VALUE.findall(text):
-        name = book.score_among(word, book.tracked, "stats")
-        if number.startswith("+"):
-            raise Refusal(f"Give the new value, with no sign. {character.name} has {name} {character.scores[name]}.")
-        least, full = book.scores[name].floor, character.sheet.scores[name]
+        name = RADS if key(word) in ("rad", "rads") else book.score_among(word, book.tracked, "stats")
+        least, full = (0, limits.RADS) if name == RADS else (book.scores[name].floor, character.sheet.scores[name])
+        present = character.rads if name == RADS else character.scores[name]
+        # `END +2` and `STR -1` are changes. `STR-3` is a value, and so is a negative Lifeblood.
+        if number.startswith("+") or (number.startswith("-") and gap.isspace() and least >= 0):
+            values[name] = max(least, min(full, present + int(number)))
+            continue
         values[name] = int(number) if gap or least < 0 else abs(int(number))
         if not least <= values[name] <= full:
             raise Refusal(f"{character.name}'s {name} runs from {least} to {full}. /character edit changes the sheet.")

@@ -29,6 +29,10 @@ def reveal(game: Game[C], action: Reveal) -> None:
         if affliction.name == name:
             affliction.secret = False
             affliction.orders = affliction.orders and _openly(affliction.orders)
+    for effect in character.effects:
+        effect.secret &= name not in (effect.condition, effect.name)
+    if name == view.RADIATION:
+        character.secret_rads = 0
     if name in character.secret_marks:
         character.marks[name] = character.secret_marks.pop(name)
     if character.procedure and character.procedure.task == name:

@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from bot.engine import care, clock, limits, names, view
-from bot.engine.calendar import parse_duration, span
+from bot.engine import care, clock, durations, limits, names, order, view
+from bot.engine.calendar import span
+from bot.engine.dice import Roll
 from bot.engine.events import Event
 from bot.engine.game import Game
 from bot.engine.handlers import plays
@@ -31,6 +32,7 @@ def combat_round(game: Game[C], action: CombatRound) -> None:
     clock.advance(game, began + action.count * game.book.round, careful=False)
     length = game.scene.now - began
     headline.facts = happened.Rounds(rounds=length // game.book.round, length=length).facts
+    order.begin_round(game, length // game.book.round)
 
 
 class CombatEnd(Action):
@@ -60,8 +62,8 @@ class TimeAdvance(Action):
 
 @plays(TimeAdvance)
 def advance(game: Game[C], action: TimeAdvance) -> None:
-    length = parse_duration(action.duration, game.book.round)
-    _pass_time(game, _begin(game, happened.Time, action.force), game.scene.now + length, action.force)
+    length, rolls = durations.rolled(game, action.duration)
+    _pass_time(game, _begin(game, happened.Time, action.force, *rolls), game.scene.now + length, action.force)
 
 
 class TimeNext(Action):
@@ -131,16 +133,20 @@ class Rest(Action):
 def rest(game: Game[C], action: Rest) -> None:
     if action.stop and action.duration:
         raise Refusal("Give duration or stop, not both.")
-    length = parse_duration(action.duration, game.book.round) if action.duration else None
     resters = _resters(game, action)
+    length, rolls = durations.rolled(game, action.duration) if action.duration else (None, ())
     if length and game.actor.referee:
         game.resting = frozenset(character.id for character in resters)
-        _pass_time(game, _begin(game, happened.Rest, action.force), game.scene.now + length, action.force)
+        _pass_time(game, _begin(game, happened.Rest, action.force, *rolls), game.scene.now + length, action.force)
         return
     for character in resters:
         character.ordered_to_rest = not action.stop and not character.dead
     known = [character.name for character in resters if character.known]
-    game.report(happened.RestStopped(names=known) if action.stop else happened.RestOrdered(names=known, length=length))
+    game.report(
+        happened.RestStopped(names=known) if action.stop else happened.RestOrdered(names=known, length=length),
+        None,
+        *rolls,
+    )
     view_of = _as_known(game)
     for character in resters:
         if not action.stop and not character.npc and not care.at_rest(view_of, character.without_secrets()):
@@ -163,10 +169,10 @@ def _resters(game: Game[C], action: Rest) -> list[C]:
     return resters
 
 
-def _begin(game: Game[C], kind: type[happened.Time | happened.Rest], force: bool) -> Event:
+def _begin(game: Game[C], kind: type[happened.Time | happened.Rest], force: bool, *rolls: Roll) -> Event:
     if not force:
         clock.refuse_if_dying(game)
-    headline = game.report(kind(length=0))
+    headline = game.report(kind(length=0), None, *rolls)
     clock.close_fight(game)
     return headline
 

@@ -59,6 +59,8 @@ def prepare(game: Game[C], action: Treatment) -> tuple[C, str, Attempt]:
     patient = names.find(game, action.who)
     if action.given.get("force") and not (game.actor.referee or names.owns(game, patient)):
         raise NeedsReferee(f"Only {patient.name}'s player or a referee can accept that risk.")
+    if patient.suspended:
+        raise Refusal(f"{patient.name}'s time stands still, and they can't be treated. Use /drug name:antidote first.")
     if patient.frozen is not None:
         raise Refusal(f"{patient.name} is frozen, and can't be treated. Use /berth wake first.")
     if care.in_procedure(game, patient):

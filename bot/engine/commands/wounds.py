@@ -4,10 +4,10 @@ import re
 from random import Random
 from typing import Annotated, Any
 
-from bot.engine import care, limits, names
+from bot.engine import care, durations, effects, limits, names
 from bot.engine.books import Book
-from bot.engine.calendar import parse_duration
-from bot.engine.dice import Dice, Hit, roll_damage
+from bot.engine.calendar import parse_interval
+from bot.engine.dice import Dice, Roll, roll_damage
 from bot.engine.game import Game
 from bot.engine.handlers import plays
 from bot.engine.kinds import happened
@@ -16,20 +16,14 @@ from bot.engine.option_types import Note, Secret, Several
 from bot.engine.options import About, Action, Follows
 from bot.engine.refusal import Refusal
 from bot.engine.ruleset import Placement
-from bot.engine.state import C, Character
+from bot.engine.state import C
 from bot.engine.text import fold, pick
-from bot.engine.wound import Terms, Wound
+from bot.engine.wound import Wound
+from bot.engine.wounding import beyond_harm, land, require_exposed
 
 # These follow from wounds, berths and treatment. As labels they would lie.
-_FOLLOWING = ("unconscious", "serious", "dying", "stable", "dead", "frozen", "in-care", "in-procedure")
+FOLLOWING = ("unconscious", "serious", "dying", "stable", "dead", "frozen", "in-care", "in-procedure")
 _SPELLINGS = {"daze": "dazed", "stun": "stunned", "fatigue": "fatigued"}
-
-
-def require_exposed(character: Character) -> None:
-    if character.dead:
-        raise Refusal(f"{character.name} is dead already. /undo or /character adjust corrects a mistake.")
-    if character.frozen is not None:
-        raise Refusal(f"{character.name} is frozen in a low berth, and can't be harmed. Use /berth wake first.")
 
 
 def affliction_damage(book: Book, typed: str) -> tuple[Damage, str]:
@@ -57,6 +51,7 @@ class Injure(Action):
     permanent: Annotated[bool, About("Ability damage that rest won't heal.", special=True)] = False
     note: Note = None
     secret: Secret = False
+    stun: Annotated[bool, About("Stun damage, which is no wound.", special=True)] = False
 
     @property
     def takes_long(self) -> bool:
@@ -66,21 +61,18 @@ class Injure(Action):
 
 @plays(Injure)
 def injure(game: Game[C], action: Injure) -> None:
+    if action.stun and action.to:
+        raise Refusal("Stun comes off END alone. Leave out to.")
     amount, _, last = action.damage.rpartition(" ")
     if amount and (score := game.book.score_named(last)):
         remedy: dict[str, object] = {"damage": amount, "to": score}
         raise Refusal(f"The score goes in its own option: damage:{amount} to:{score}.", remedy=("Do that", remedy))
     damage = parse_damage(action.damage)
-    victims = names.find_several(game, action.who, skip=lambda other: other.dead or other.frozen is not None)
+    victims = names.find_several(game, action.who, skip=beyond_harm)
     for victim in victims:
         require_exposed(victim)
     for victim in victims:
         land(game, victim, roll_damage(damage, game.dice), action)
-
-
-def land(game: Game[C], victim: C, hit: Hit, terms: Terms) -> None:
-    game.rules_for(victim).wound(game, victim, hit, terms)
-    care.follow_up(game, victim)
 
 
 class ApplyDamage(Action):
@@ -172,43 +164,51 @@ class Condition(Action):
     duration: Annotated[str | None, About("How long. By default until removed.", suggests="duration")] = None
     remove: Annotated[bool, About("Remove it instead.")] = False
     secret: Secret = False
+    dm: Annotated[int, About("A modifier on their checks and attacks while it lasts.", least=-99, most=99)] = 0
 
 
 @plays(Condition)
 def condition(game: Game[C], action: Condition) -> None:
     name = _SPELLINGS.get(fold(action.name), fold(action.name))
-    if pick(name, _FOLLOWING):
+    if pick(name, FOLLOWING):
         raise Refusal(f"“{name}” follows from the rules, and can't be set by hand. Use /injure or /character adjust.")
-    if action.remove and action.duration:
-        raise Refusal("Give duration or remove, not both.")
+    if action.remove and (action.duration or action.dm):
+        raise Refusal("Give duration and dm, or remove, not both.")
     if action.remove:
         for character in names.find_several(game, action.who, skip=lambda other: name not in game.conditions(other)):
             _remove(game, character, name)
         return
-    length = parse_duration(action.duration, game.book.round) if action.duration else None
+    interval = parse_interval(action.duration, game.book.round) if action.duration else None
     for character in names.find_several(game, action.who, skip=lambda other: other.dead):
-        _mark(game, character, name, length)
+        length, rolls = durations.of(game, *interval) if interval else (None, ())
+        _mark(game, character, name, length, action.dm, rolls)
+    if row := pick(name, game.book.hazards):
+        game.report(happened.OnlyALabel(name=row))
 
 
-def _mark(game: Game[C], character: C, name: str, length: int | None) -> None:
+def _mark(game: Game[C], character: C, name: str, length: int | None, dm: int, rolls: tuple[Roll, ...]) -> None:
     if character.dead:
-        raise Refusal(f"{character.name} is dead, and past being {name}. /character adjust corrects a mistake.")
+        raise Refusal(f"{character.name} is dead, and can take no condition. /character adjust corrects a mistake.")
     hidden = game.secret and name not in character.marks
-    marks = character.secret_marks if hidden else character.marks
-    marks[name] = length and game.time(character) + length
-    if len(marks) > limits.CONDITIONS:
+    effects.mark(character, name, length and game.time(character) + length, dm, secret=hidden)
+    if len(character.secret_marks if hidden else character.marks) > limits.CONDITIONS:
         raise Refusal(f"A character has at most {limits.CONDITIONS} conditions. Remove one first.")
     if length:
-        game.report(happened.MarkedFor(name=name, length=length), character)
+        game.report(happened.MarkedFor(name=name, length=length, dm=dm or None), character, *rolls)
     else:
-        game.report(happened.Marked(name=name), character)
-    if hidden and name in _SPELLINGS.values():
+        game.report(happened.Marked(name=name, dm=dm or None), character)
+    if hidden and (dm or name in _SPELLINGS.values()):
         game.report(happened.NoEffectYet(name=name), character)
 
 
 def _remove(game: Game[C], character: C, name: str) -> None:
     if name not in game.conditions(character):
-        raise Refusal(f"{character.name} is not {name}. /status shows their conditions.")
+        raise Refusal(f"{character.name} has no condition “{name}”. /status shows their conditions.")
+    if any(one.condition == name and one.kind == "drug" for one in character.effects):
+        raise Refusal("A drug runs its course. /time show says when it ends, and /undo takes back a mistake.")
+    character.effects = [
+        one for one in character.effects if name not in (one.condition, one.name) or one.kind == "drug"
+    ]
     character.marks.pop(name, None)
     character.secret_marks.pop(name, None)
     character.afflictions = [other for other in character.afflictions if other.condition != name]

@@ -45,3 +45,19 @@ class ActiveDay(Due): ...
 
 class Mends(Due):
     name: str
+
+
+class DrugBegins(Due):
+    name: str
+
+
+class DrugEnds(Due):
+    name: str
+
+
+class HazardStrikes(Due):
+    name: str
+
+
+class HazardEnds(Due):
+    name: str

@@ -119,6 +119,8 @@ class Added(Happening):
     feats: str
     gear: str
     notes: str
+    weapons: str
+    armor: str
     player: str
     left_out: str
 
@@ -153,11 +155,13 @@ class NoEffectYet(Happening):
 
 class Marked(Happening):
     name: str
+    dm: int | None = None
 
 
 class MarkedFor(Happening):
     name: str
     length: int
+    dm: int | None = None
 
 
 class MarkEnded(Happening):
@@ -170,6 +174,13 @@ class MarkEnded(Happening):
 class Roll(Happening):
     member: str
     total: int
+    note: str | None = None
+
+
+class Rolls(Happening):
+    member: str
+    totals: list[int]
+    note: str | None = None
 
 
 class Check(Happening):
@@ -232,7 +243,8 @@ class Rounds(Happening):
     length: int
 
 
-class FightClosed(Happening): ...
+class FightClosed(Happening):
+    npcs: list[int]
 
 
 class NoFight(Happening): ...
@@ -474,3 +486,146 @@ class DiedThawing(Happening): ...
 
 class Reanimated(Happening):
     tl: int
+
+
+# Fights
+
+
+class Hit(Happening):
+    weapon: str
+
+
+class Missed(Happening):
+    weapon: str
+
+
+class AwaitsTheReferee(Happening): ...
+
+
+class HitsLand(Happening):
+    count: int
+
+
+class Evades(Happening): ...
+
+
+class Reacts(Happening): ...
+
+
+class Parries(Happening): ...
+
+
+class Stunned(Happening):
+    damage: int
+    rounds: int | None = None
+
+
+class MayFlee(Happening): ...
+
+
+class FightStarted(Happening): ...
+
+
+class Initiative(Happening): ...
+
+
+class Turn(Happening):
+    round: int
+
+
+class RefereesTurn(Happening):
+    round: int
+
+
+class NewRound(Happening):
+    round: int
+
+
+# Drugs and hazards
+
+
+class Dosed(Happening):
+    name: str
+    onset: int | None = None
+    length: int | None = None
+    dice: int | None = None
+    hours: int | None = None
+    doses: int | None = None
+    days: int | None = None
+    fatigue: int | None = None
+
+
+class DrugBegins(Happening):
+    name: str
+
+
+class DrugEnds(Happening):
+    name: str
+
+
+class DrugReminder(Happening):
+    text: str
+
+
+class SynergyWarning(Happening): ...
+
+
+class Synergy(Happening): ...
+
+
+class Hastened(Happening):
+    days: int
+
+
+class Tired(Happening):
+    hours: int
+
+
+class RadsPurged(Happening):
+    before: int
+    after: int
+    cost: int | None = None
+
+
+class HazardBegins(Happening):
+    name: str
+    damage: str | None = None
+    every: int
+    length: int | None = None
+
+
+class HazardStrikes(Happening):
+    name: str
+    damage: int
+
+
+class HazardEnds(Happening):
+    name: str
+
+
+class Irradiated(Happening):
+    dose: int
+    rads: int
+    stopped: int | None = None
+    lost: int | None = None
+
+
+class HoldsBreath(Happening): ...
+
+
+class Suffocates(Happening): ...
+
+
+class Cured(Happening):
+    name: str
+
+
+class StunEnds(Happening): ...
+
+
+class OnlyALabel(Happening):
+    name: str
+
+
+class NextThrow(Happening):
+    length: int

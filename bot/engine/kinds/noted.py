@@ -47,3 +47,20 @@ class NeedsSurgery(Noted): ...
 
 
 class Worsens(Noted): ...
+
+
+class Stun(Noted):
+    points: int
+
+
+class Rads(Noted):
+    rads: int
+
+
+class RestOwed(Noted):
+    name: str
+    hours: int
+
+
+class InDanger(Noted):
+    name: str

@@ -186,3 +186,16 @@ class Fatigue(Working):
     hours: int
     eased: int | None = None
     least: int | None = None
+
+
+# Fights and drugs
+
+
+class Softened(Working):
+    name: str
+    points: int
+
+
+class Pierced(Working):
+    armor: int
+    piercing: int

@@ -3,10 +3,12 @@
 from bot.engine.commands.afflictions import Afflict
 from bot.engine.ruleset import Commands, RuleSet
 from bot.engine.t20.afflictions import afflict
+from bot.engine.t20.attacks import first_round, initiative, ranges, shot
 from bot.engine.t20.character import Traveller, conditions, readout, remarks, whole
-from bot.engine.t20.checks import check, thaw
+from bot.engine.t20.checks import check, endurance, thaw
 from bot.engine.t20.feats import write_sheet
-from bot.engine.t20.healing import leave_care
+from bot.engine.t20.healing import hasten, leave_care
+from bot.engine.t20.suffocation import suffocate
 from bot.engine.t20.timeline import tick, timers
 from bot.engine.t20.treatment import attempt, default_task, remedies
 from bot.engine.t20.wounds import close_fight, correct, placements, reanimate, rebase, wound
@@ -14,9 +16,36 @@ from bot.engine.t20.wounds import close_fight, correct, placements, reanimate, r
 CHARACTER = Traveller
 COMMANDS: Commands = {Afflict: afflict}
 BODIES: dict[str, RuleSet[Traveller]] = {}
+PERILS = {"suffocation": suffocate}
 
 __all__ = [
-    "BODIES", "CHARACTER", "COMMANDS", "attempt", "check", "close_fight", "conditions", "correct", "default_task",
-    "leave_care", "placements", "readout", "reanimate", "rebase", "remarks", "remedies", "thaw", "tick",
-    "timers", "whole", "wound", "write_sheet",
+    "BODIES",
+    "CHARACTER",
+    "COMMANDS",
+    "PERILS",
+    "attempt",
+    "check",
+    "close_fight",
+    "conditions",
+    "correct",
+    "default_task",
+    "endurance",
+    "first_round",
+    "hasten",
+    "initiative",
+    "leave_care",
+    "placements",
+    "ranges",
+    "readout",
+    "reanimate",
+    "rebase",
+    "remarks",
+    "remedies",
+    "shot",
+    "thaw",
+    "tick",
+    "timers",
+    "whole",
+    "wound",
+    "write_sheet",
 ]  # fmt: skip

@@ -1,9 +1,9 @@
 """Poison and disease."""
 
-from bot.engine import care, effects, medics, names
+from bot.engine import care, medics, sickness
 from bot.engine.calendar import DAY, MINUTE, parse_duration
-from bot.engine.commands.afflictions import Afflict
-from bot.engine.commands.wounds import affliction_damage, require_exposed
+from bot.engine.commands.afflictions import Afflict, victims
+from bot.engine.commands.wounds import affliction_damage
 from bot.engine.dice import Modifier, Roll, roll_damage
 from bot.engine.game import Game
 from bot.engine.kinds import happened
@@ -13,34 +13,38 @@ from bot.engine.t20.character import Traveller, numbers
 from bot.engine.t20.checks import medical_check, save
 from bot.engine.t20.wounds import lose
 
-CONDITIONS = {"poison": "poisoned", "disease": "diseased"}
+CONDITIONS = sickness.CONDITIONS
 _PASSES_TO_CURE = 2
 
 
 def afflict(game: Game[Traveller], action: Afflict) -> None:
-    victim = names.find(game, action.who)
-    require_exposed(victim)
-    poison = action.kind == "poison"
+    if not (action.kind and action.dc and action.damage):
+        raise Refusal("In T20, give kind, dc and damage, such as kind:poison dc:15 damage:1d6 Str.")
+    for victim in victims(game, action):
+        _expose(game, victim, action, action.kind, action.dc, action.damage)
+
+
+def _expose(game: Game[Traveller], victim: Traveller, action: Afflict, kind: str, dc: int, damage: str) -> None:
+    poison = kind == "poison"
     if action.secondary and not poison:
         raise Refusal("A disease does the same damage at each failed save. Leave out secondary.")
-    effects.require_room(victim)
     interval = parse_duration(action.interval, game.book.round) if action.interval else MINUTE if poison else DAY
     affliction = Affliction(
-        condition=CONDITIONS[action.kind],
-        name=action.name or action.kind,
-        dc=action.dc,
-        damage=action.secondary or action.damage,
+        condition=CONDITIONS[kind],
+        name=action.name or kind,
+        dc=dc,
+        damage=action.secondary or damage,
         interval=interval,
         due=game.time(victim) + interval,
         secret=action.secret,
     )
-    for typed in (action.damage, affliction.damage):
+    for typed in (damage, affliction.damage):
         affliction_damage(game.book, typed)
     rolls = [_save(game, victim, affliction)]
     if poison or not rolls[0].success:
         victim.afflictions.append(affliction)
     if poison and not rolls[0].success:
-        rolls += _harm(game, victim, action.damage)
+        rolls += _harm(game, victim, damage)
     game.report(happened.Exposed(name=affliction.name), victim, *rolls)
     care.follow_up(game, victim)
 

@@ -4,18 +4,19 @@ from bot.engine import medics, skills
 from bot.engine.dice import Check, Modifier, Roll, nonzero
 from bot.engine.game import Game
 from bot.engine.kinds import happened
-from bot.engine.modifiers import typed_in
+from bot.engine.modifiers import of_conditions, typed_in
 from bot.engine.notation import Target, dice, parse_target
 from bot.engine.refusal import Refusal
 from bot.engine.ruleset import Grading
 from bot.engine.state import Orders
 from bot.engine.t20 import feats
-from bot.engine.t20.character import ABILITIES, LIFEBLOOD, NUMBERS, STAMINA, Numbers, Traveller, modifier, numbers
+from bot.engine.t20.character import LIFEBLOOD, NUMBERS, STAMINA, Numbers, Traveller, modifier, numbers
 from bot.engine.t20.wounds import lose
 from bot.engine.tasks import CheckTerms
 from bot.engine.text import key, listing, pick
 
 D20 = dice(1, 20)
+_FOLLOWS = {"Fort": "Con", "Ref": "Dex", "Init": "Dex", "AC": "Dex", "Will": "Wis"}
 _SURGICAL = ("surgery", "prowess")
 _ON_ONESELF = ("restore", "poison", "disease")
 _WITHOUT_DAMAGE = ("poison", "disease", "prowess", "wake")
@@ -23,13 +24,19 @@ _WITHOUT_DAMAGE = ("poison", "disease", "prowess", "wake")
 
 def check(game: Game[Traveller], character: Traveller, action: CheckTerms) -> Check:
     target = parse_target(action.target) if action.target else None
-    stat = action.stat and game.book.score_among(action.stat, (*ABILITIES, "Fort"), "stat")
-    dm = typed_in(game, action.dm, action.modifiers)
+    stat = action.stat and game.book.score_among(action.stat, game.book.stats, "stat")
+    dm = (*of_conditions(character), *typed_in(game, action.dm, action.modifiers))
     difficulty = (Modifier(target.number),) if target and not target.under else ()
-    if stat == "Fort":
-        if action.skill:
-            raise Refusal("A Fort save takes no skill. Leave out skill, or name an ability in stat.")
-        return Check(D20, (Modifier(character.fort, "Fort"), *dm), target, "Fort", difficulty, naturals=(1, 20))
+    if stat in game.book.saves and action.skill:
+        raise Refusal(f"{stat} takes no skill. Leave out skill, or name an ability in stat.")
+    # Format 1 kept these as skills, so that is how some tables ask for them.
+    as_skill = game.book.score_named(action.skill or "")
+    if named := next((name for name in (stat, as_skill) if name and name in game.book.saves), None):
+        further = _ability(game, character, stat) if stat and stat != named else ()
+        naturals = (None, None) if named == "Init" else (1, 20)
+        return Check(
+            D20, (Modifier(bonus(character, named), named), *further, *dm), target, named, difficulty, naturals=naturals
+        )
     name, modifiers = None, []
     if action.skill:
         name, ranks = skills.find(game.book, character.sheet, action.skill)
@@ -41,6 +48,17 @@ def check(game: Game[Traveller], character: Traveller, action: CheckTerms) -> Ch
     if name and pick(name, (game.book.medical, "K/Pharmacology")) and "Medical Expert" in character.sheet.feats:
         modifiers.append(Modifier(numbers(game).modifier["expert"], "Medical Expert"))
     return Check(D20, (*modifiers, *dm), target, name or stat or "d20", difficulty)
+
+
+def bonus(character: Traveller, name: str) -> int:
+    """A save, Init or AC. One on the sheet moves with its ability's modifier, and one that is not is that modifier."""
+    ability = _FOLLOWS[name]
+    usual = modifier(character.sheet.scores[ability])
+    return character.sheet.scores.get(name, usual) + modifier(character.scores[ability]) - usual
+
+
+def endurance(game: Game[Traveller], character: Traveller) -> tuple[Modifier, ...]:
+    return (Modifier(character.fort, "Fort"),)
 
 
 def save(game: Game[Traveller], character: Traveller, dc: int, *bonuses: Modifier) -> Roll:
@@ -99,6 +117,7 @@ def medical_check(game: Game[Traveller], patient: Traveller, task: str, orders: 
             numbers(game).modifier["earlier_attempt"] * patient.resuscitations * (task == "resuscitate"),
             "earlier attempts",
         ),
+        *(of_conditions(medic) if medic else ()),
         *orders.modifiers,
         Modifier(orders.dm, "dm"),
     )
@@ -143,7 +162,10 @@ def _ability(game: Game[Traveller], character: Traveller, name: str) -> tuple[Mo
         if name in ("Str", "Dex") and "fatigued" in character.marks
         else score
     )
-    return (Modifier(modifier(score), name), *nonzero(Modifier(modifier(tired) - modifier(score), "fatigued")))
+    return (
+        Modifier(modifier(score), name),
+        *nonzero(Modifier(modifier(tired) - modifier(score), f"fatigued ({name} {score} counts as {tired})")),
+    )
 
 
 def _kit(game: Game[Traveller], task: str, orders: Orders) -> Modifier:

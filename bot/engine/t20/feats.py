@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from bot.engine import sheet
 from bot.engine.books import Book
-from bot.engine.refusal import Refusal
+from bot.engine.refusal import Refusal, Remedy
 from bot.engine.state import Sheet
 from bot.engine.statline import StatLine
 from bot.engine.t20.character import LIFEBLOOD, Numbers, modifier
+from bot.engine.text import listing
 
 SPECIALIZATION = "Medical Specialization"
 _ROBOTICS = "T/Robotics"
@@ -19,8 +20,12 @@ def write_sheet(book: Book, old: Sheet | None, line: StatLine) -> Sheet:
         fort_less_con = old.scores["Fort"] - modifier(old.scores["Con"]) if old else 0
         follows = {"Fort": fort_less_con + modifier(con)} | ({} if old else {LIFEBLOOD: con})
     written = sheet.write(book, old, replace(line, scores=follows | line.scores))
-    for feat in written.feats:
-        _require(book, written, feat)
+    unmet = {feat.partition(" (")[0]: why for feat in written.feats if (why := _unmet(book, written, feat))}
+    if unmet:
+        if "Surgery" in unmet and "Cybersurgery" in written.feats:
+            unmet.setdefault("Cybersurgery", "")
+        remedy: Remedy = (f"Add without {listing(unmet, 'and')}", {"without": ", ".join(unmet)})
+        raise Refusal(next(iter(unmet.values())), remedy=None if old else remedy)
     return written
 
 
@@ -29,7 +34,8 @@ def fields(written: Sheet) -> list[str]:
     return [feat.partition("(")[2].rstrip(")") for feat in written.feats if feat.startswith(SPECIALIZATION)]
 
 
-def _require(book: Book, written: Sheet, feat: str) -> None:
+def _unmet(book: Book, written: Sheet, feat: str) -> str | None:
+    """Why the sheet can't have this feat, if it can't."""
     name, _, field = feat.partition(" (")
     if name == SPECIALIZATION and not field:
         raise Refusal(f"{name} needs its field, as in {name} (trauma).")
@@ -39,7 +45,8 @@ def _require(book: Book, written: Sheet, feat: str) -> None:
     if name == "Cybersurgery":
         needs[_ROBOTICS] = book.typed(Numbers).ranks[_ROBOTICS]
         if "Surgery" not in written.feats:
-            raise Refusal("Cybersurgery needs the Surgery feat. Add it, or leave out Cybersurgery.")
+            return "Cybersurgery needs the Surgery feat. Add it, or leave out Cybersurgery."
     for skill, ranks in needs.items():
         if (has := written.skill(skill) or 0) < ranks:
-            raise Refusal(f"{name} needs {skill} {ranks}, and the sheet has {has}. Raise it, or leave out the feat.")
+            return f"{name} needs {skill} {ranks}, and the sheet has {has}. Raise it, or leave out the feat."
+    return None

@@ -44,6 +44,15 @@ def day_of_rest(game: Game[Traveller], patient: Traveller) -> None:
             check_care(game, patient, patient.care.orders, "care check")
 
 
+def hasten(game: Game[Traveller], patient: Traveller, days: int) -> None:
+    for _ in range(days):
+        if whole(patient) or patient.dying:
+            return
+        for _ in range(24):
+            hour_of_rest(game, patient)
+        day_of_rest(game, patient)
+
+
 def check_care(
     game: Game[Traveller], patient: Traveller, orders: Orders, kind: Literal["nursed", "care check"]
 ) -> None:

@@ -1,7 +1,7 @@
 """The tasks that take time: surgery, outstanding feats and resuscitation. Each begins, and later ends."""
 
-from bot.engine import care, medics
-from bot.engine.calendar import HOUR, MINUTE, parse_duration, span
+from bot.engine import care, durations, medics
+from bot.engine.calendar import HOUR, MINUTE, parse_interval, span
 from bot.engine.commands.treatment import Prowess
 from bot.engine.dice import Check, Modifier, Roll, nonzero
 from bot.engine.game import Game
@@ -43,15 +43,16 @@ def prowess(game: Game[Traveller], patient: Traveller, action: Treatment) -> Att
     if action.dc < numbers(game).dc["prowess"]:
         raise Refusal(f"An outstanding feat has a DC of {numbers(game).dc['prowess']} or more. For less, use /check.")
     stat = action.stat and game.book.score_among(action.stat, ABILITIES, "stat")
-    length = parse_duration(action.duration, game.book.round) if action.duration else None
+    interval = parse_interval(action.duration, game.book.round) if action.duration else None
     task = Task(game, patient, "prowess", action, action.dc)
 
     def begin() -> None:
         checked = task.roll()
         feat = Procedure(task="prowess", medic=task.medic, ends=0, margin=checked.margin, stat=stat, goal=action.goal)
-        if length:
+        if interval:
+            length, rolls = durations.of(game, *interval)
             feat.ends = game.time(patient) + length
-            care.begin_procedure(game, patient, feat, checked)
+            care.begin_procedure(game, patient, feat, checked, *rolls)
         else:
             _operate(game, patient, feat, checked)
         if not checked.success:

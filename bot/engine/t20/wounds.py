@@ -10,15 +10,16 @@ from bot.engine.refusal import Refusal
 from bot.engine.ruleset import Placement
 from bot.engine.t20.character import ABILITIES, LIFEBLOOD, STAMINA, Traveller, numbers
 from bot.engine.text import listing
-from bot.engine.wound import Terms
+from bot.engine.wound import Terms, Wound
 
 
 def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Terms) -> None:
     pool = action.to and game.book.score_among(action.to, game.book.hit_locations, "to")
     if action.permanent and pool not in ABILITIES:
         raise Refusal(f"Only ability damage can be permanent. Give to, with {listing(ABILITIES)}.")
-    total = hit.total * (2 if action.critical else 1)
-    why: list[Working] = [working.Critical(total=hit.total, times=2)] if action.critical else []
+    blow = Wound.of(hit, action)
+    total = hit.total * (blow.multiplier if action.critical else 1)
+    why: list[Working] = [working.Critical(total=hit.total, times=blow.multiplier)] if action.critical else []
     if pool and pool != STAMINA:
         losses = {pool: total if pool == LIFEBLOOD else min(total, victim.scores[pool])}
     else:
@@ -32,7 +33,7 @@ def wound(game: Game[Traveller], victim: Traveller, hit: Hit, action: Terms) -> 
     if not any(losses.values()):
         game.report(happened.Unharmed(), victim, *hit.rolls)
         return
-    care.interrupt(game, victim)
+    care.interrupt(game, victim, blow.cause)
     if pool and action.permanent:
         victim.permanent[pool] = victim.permanent.get(pool, 0) + losses[pool]
         why.append(working.Permanent())

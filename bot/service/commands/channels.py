@@ -103,9 +103,9 @@ async def refuse_another(visit: Visit, action: Action, *, here: bool) -> Answer 
     require_manager(caller)
     if len(directory.campaigns) >= limits.CAMPAIGNS:
         raise Refusal(f"A server has at most {limits.CAMPAIGNS} campaigns. /campaign delete makes room.")
-    if visit.record and caller.channel.id in directory.claims:
+    if record := await visit.locks.look(directory.claims.get(caller.channel.id)):
         raise Refusal(
-            f"This channel has a campaign, {visit.record.campaign.scene.name}. Start a further one in another channel "
+            f"This channel has a campaign, {record.campaign.scene.name}. Start a further one in another channel "
             "or thread with here:true. To begin again, /campaign delete it first."
         )
     if here or not directory.campaigns:
@@ -165,13 +165,18 @@ def _require_another(directory: Directory, campaign: int, leaving: Channel) -> N
 
 
 async def _known_to(visit: Visit) -> list[Listing]:
-    """The campaigns that the caller can see or referees and, for Manage Server, those left with no channel."""
+    """The campaigns that the caller can see or referees and, for Manage Server, those that may be stranded."""
     caller = visit.caller
     return [
         one
         for one in await visit.store.servers.listings(visit.server)
-        if _visible(caller, one) or caller.member.id in one.referees or (caller.manager and not one.channels)
+        if _visible(caller, one) or caller.member.id in one.referees or (caller.manager and _stranded(caller, one))
     ]
+
+
+def _stranded(caller: Caller, campaign: Listing) -> bool:
+    """It has no referee, or no channel that is known to exist."""
+    return not campaign.referees or all(caller.sees and caller.sees(one.id) is None for one in campaign.channels)
 
 
 def _visible(caller: Caller, campaign: Listing) -> list[Channel]:

@@ -1,4 +1,4 @@
-"""/character import and /status."""
+"""/character new, /character import and /status."""
 
 import asyncio
 from typing import Annotated
@@ -17,6 +17,25 @@ from bot.service.handlers import changes, shows
 from bot.service.playing import play
 from bot.service.post import LONG_ENTRY
 from bot.service.turn import Change, Shown, Turn
+
+
+class CharacterNew(Action):
+    """Add a character by filling in a form."""
+
+    command = "character new"
+    askable = False
+    discreet = True
+    player: Player = None
+    npc: Npc = False
+
+    @property
+    def opens_a_form(self) -> bool:
+        return True
+
+
+@changes(CharacterNew)
+async def ask_for_a_sheet(turn: Turn, action: CharacterNew) -> Change | Answer:
+    return pastes.ask_for_a_sheet(turn.game().book, action)
 
 
 class CharacterImport(Action):

@@ -3,7 +3,7 @@
 import asyncio
 from typing import Annotated
 
-from bot.engine.commands.checks import RollDice, throw
+from bot.engine.commands.checks import RollDice, rolled, throws
 from bot.engine.dice import Check
 from bot.engine.notation import parse_throw
 from bot.engine.odds import odds
@@ -38,7 +38,7 @@ async def answer_odds(_: Visit, action: OddsRoll) -> Answer:
 
 @outside(RollDice)
 async def lone_roll(visit: Visit, action: RollDice) -> Answer:
-    made = throw(action, visit.dice)
-    reply = entries.lone_roll(visit.caller.member, made, action.note)
+    made, member = throws(action, visit.dice), visit.caller.member
+    reply = entries.lone_rolls(member, rolled(action, member, made), made, action.note)
     reply.audience = Audience.CALLER if action.secret else Audience.EVERYONE
-    return Answer(reply, rolls=(made,))
+    return Answer(reply, rolls=tuple(made))

@@ -13,7 +13,7 @@ from bot.engine.options import About, Action, Follows
 from bot.engine.refusal import Refusal
 from bot.present import entries, records
 from bot.present.markup import plain
-from bot.service import offers
+from bot.service import fight_steps, offers
 from bot.service.handlers import changes, shows
 from bot.service.offers import Offer, Premise
 from bot.service.playing import restored
@@ -121,7 +121,9 @@ async def details(turn: Turn, action: Details) -> Shown:
         raise Refusal("That entry is for the referees.")
     name = f"entry-{entry.number}.txt"
     return Shown(
-        await asyncio.to_thread(lambda: entries.in_full(entry, referee=turn.actor.referee).attach_overflow(name))
+        await asyncio.to_thread(lambda: entries.in_full(entry, referee=turn.actor.referee).attach_overflow(name)),
+        # A secret attack's reply reaches no referee, so this is where they can apply it.
+        fight_steps.applying(entry) if turn.actor.referee else [],
     )
 
 

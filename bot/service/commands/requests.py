@@ -111,6 +111,11 @@ async def failure(turn: Turn, action: Action, refusal: Refusal) -> tuple[Action,
     """
     if not (turn.offer and turn.actor.asker and turn.actor.referee) or isinstance(refusal, Spent):
         return None
+    if action.takes_back and turn.offer.premise:
+        step = await _latest_public_step(turn)
+        if step and step.number == turn.offer.premise.top:
+            # Only steps that players never heard of are in the way.
+            return None
     cause = f"failed.{turn.offer.once}"
     if await turn.store.caused_by(turn.seat.id, cause):
         return None

@@ -65,7 +65,7 @@ def _forecast(game: Game, patients: list[Character]) -> Reply:
     shown, book = patients[: forecast.MOST_PATIENTS], game.book
     prognoses = forecast.forecast(game, shown)
     reply = chances.forecast_card(game.scene.now, prognoses, len(patients) - len(shown), _doctor(book))
-    reply.picture = Attachment("forecast.png", picture.recovery(prognoses, " + ".join(book.bars)))
+    reply.picture = Attachment("forecast.png", picture.recovery(prognoses, " + ".join(game.book_for(shown[0]).bars)))
     return reply
 
 

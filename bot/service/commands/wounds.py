@@ -4,20 +4,26 @@ import asyncio
 from typing import Any
 
 from bot.engine import names
+from bot.engine.commands.attacks import Attack
+from bot.engine.commands.checks import SkillCheck
 from bot.engine.commands.wounds import ApplyDamage, PickPlace, Place, placements
+from bot.engine.journal import Entry
 from bot.engine.options import Action
 from bot.engine.refusal import Refusal
 from bot.engine.registry import open_game
 from bot.engine.ruleset import Placement
 from bot.engine.wound import Wound
+from bot.engine.wounding import beyond_harm
 from bot.present.markup import escape
 from bot.present.reply import Audience, Reply
 from bot.service.handlers import shows
 from bot.service.offers import Offer, Rewind
 from bot.service.playing import rewound
 from bot.service.turn import Shown, Turn
+from bot.store.documents import read_entry
 
 _VICTIMS_PAGE = 25
+_LOOK_BACK = 20
 
 
 class PickVictim(Action):
@@ -28,22 +34,29 @@ class PickVictim(Action):
     referee_only = looks = True
     entry: int
     page: int = 0
+    effect: int = 0
 
 
 @shows(PickVictim)
 async def pick_victim(turn: Turn, action: PickVictim) -> Shown:
     entry = await turn.store.entry(turn.seat.id, action.entry)
     hit, once = entry.events[0].rolls[0].hit, f"damage.{entry.number}"
-    exposed = [other for other in turn.game().peek() if not other.dead and other.frozen is None]
+    exposed = [other for other in turn.game().peek() if not beyond_harm(other)]
     first = action.page * _VICTIMS_PAGE
     page = sorted(exposed, key=lambda other: other.npc)[first : first + _VICTIMS_PAGE]
     if not page:
         raise Refusal("There is nobody more to wound. /status lists everyone.")
-    terms: dict[str, Any] = {"wound": Wound.of(hit), "secret": entry.secret}
+    terms: dict[str, Any] = {
+        "wound": Wound.of(hit).model_copy(update={"effect": action.effect}),
+        "secret": entry.secret,
+    }
     picks = [Offer.to(one.name, ApplyDamage(who=names.by_id(one.id), **terms), listed=True, once=once) for one in page]
     if len(exposed) > first + _VICTIMS_PAGE:
-        picks.append(Offer.to("More names", PickVictim(entry=entry.number, page=action.page + 1), once=once))
+        picks.append(Offer.to("More names", action.model_copy(update={"page": action.page + 1}), once=once))
+    if not action.effect and (effect := await _last_effect(turn, entry)):
+        picks.append(Offer.to(f"Add Effect {effect}", PickVictim(entry=entry.number, effect=effect), once=once))
     lines = [f"Its dice land one by one, as if you had typed damage:{escape(hit.written)}"]
+    lines[0] += f" effect:{action.effect}" if action.effect else ""
     return Shown(
         Reply(f"Who takes the {hit.total}?", lines, audience=Audience.REFEREES, prompt="Pick the victim"), picks
     )
@@ -69,6 +82,18 @@ async def pick_place(turn: Turn, action: PickPlace) -> Shown:
     before = " · ".join(f"{name} {victim.scores[name]}" for name in game.book_for(victim).bars)
     lines = [f"Before the wound: {before}", "You can change it until the clock moves or anything else happens to them."]
     return Shown(Reply(f"Where does {escape(victim.name)} take it?", lines, prompt="Pick what is left"), picks)
+
+
+async def _last_effect(turn: Turn, roll: Entry) -> int:
+    """The Effect of the roller's last attack or check, if it succeeded and these rules add it to damage."""
+    if "injure:effect" not in turn.game().book.takes:
+        return 0
+    for text in await turn.store.history(turn.seat.id, roll.number, _LOOK_BACK, about=None, member=None):
+        entry = await asyncio.to_thread(read_entry, text)
+        if entry.member.id == roll.member.id and entry.command in (Attack.command, SkillCheck.command):
+            made = entry.events[0].rolls[0]
+            return made.margin if made.success and made.effect else 0
+    return 0
 
 
 def _leaves(way: Placement) -> str:

@@ -18,10 +18,10 @@ INSERT OR IGNORE INTO claims
 SELECT server, json_extract(seat, '$.log.id'), json_extract(seat, '$.log.name'), id
 FROM campaigns WHERE json_valid(seat);
 
--- Servers that have removed the bot, and when.
+-- Servers that have removed the bot, and when. One that plays without ever having had its user has no time.
 CREATE TABLE departures (
     server TEXT PRIMARY KEY,
-    since INTEGER NOT NULL DEFAULT (CAST(strftime('%s', 'now') AS INTEGER))
+    since INTEGER DEFAULT (CAST(strftime('%s', 'now') AS INTEGER))
 ) WITHOUT ROWID;
 
 PRAGMA user_version = 2;

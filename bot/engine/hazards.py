@@ -1,0 +1,47 @@
+"""What a hazard does each time that it strikes."""
+
+from bot.engine import conditions, limits, radiation
+from bot.engine.dice import roll_damage
+from bot.engine.game import Game
+from bot.engine.kinds import happened
+from bot.engine.notation import Damage, dice, parse_damage
+from bot.engine.rows import Hazard
+from bot.engine.state import C, Effect
+from bot.engine.wounding import harm
+
+_OWN = Hazard()
+
+
+def tick(game: Game[C], victim: C, effect: Effect) -> None:
+    """Damage that falls due in a hazard's last second lands."""
+    now = game.time(victim)
+    if effect.due is not None and effect.due <= now:
+        effect.due, effect.count = now + effect.every, effect.count + 1
+        strike(game, victim, effect)
+    if effect.ends is not None and effect.ends <= now and not victim.dead:
+        end(game, victim, effect)
+
+
+def strike(game: Game[C], victim: C, effect: Effect) -> None:
+    """A hazard with no `damage` of its own follows its row."""
+    row, first = game.book.hazards.get(effect.name, _OWN), len(game.events)
+    if row.peril and not effect.damage:
+        game.rules.PERILS[row.peril](game, victim, effect)
+        return
+    count = min(limits.DICE, row.dice * (effect.count if row.grows else 1))
+    hit = roll_damage(parse_damage(effect.damage) if effect.damage else Damage(dice(count)), game.dice)
+    if row.irradiates:
+        radiation.absorb(game, victim, hit.total, *hit.rolls)
+        return
+    harm(game, victim, hit)
+    for event in game.events[first:]:
+        if event.is_a(happened.Wound):
+            event.kind, event.facts = (
+                happened.HazardStrikes.kind,
+                happened.HazardStrikes(name=effect.name, damage=event.number("damage")).facts,
+            )
+
+
+def end(game: Game[C], victim: C, effect: Effect) -> None:
+    conditions.drop(victim, effect)
+    game.report(happened.HazardEnds(name=effect.name), victim)

@@ -1,0 +1,101 @@
+"""The rows of a book's drugs, diseases and hazards. Each whole number in one can be house-ruled."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import BaseModel
+
+
+class Rule(NamedTuple):
+    """The range in which a number may be house-ruled, and what it means."""
+
+    least: int
+    most: int
+    meaning: str
+
+
+class Row(BaseModel, frozen=True, extra="forbid"):
+    def rules(self, path: str, title: str) -> Iterator[tuple[str, Rule]]:
+        """The house rule for each number that this row gives."""
+        for name, field in type(self).model_fields.items():
+            value = getattr(self, name)
+            for rule in field.metadata if name in self.model_fields_set else ():
+                yield f"{path}.{name}", rule._replace(meaning=f"{title}: {rule.meaning}")
+            for place, row in enumerate(value, start=1) if isinstance(value, list) else ():
+                yield from row.rules(f"{path}.{name}.{place}", f"{title}, band {place}")
+
+
+class Drug(Row, frozen=True):
+    """A drug with no length acts at once, and leaves nothing at work."""
+
+    title: str
+    aliases: tuple[str, ...] = ()
+    onset: Annotated[int, Rule(0, 1000, "rounds before it begins")] = 0
+    rounds: Annotated[int, Rule(1, 1000, "rounds that it lasts")] = 0
+    minutes: Annotated[int, Rule(1, 525_600, "minutes that it lasts")] = 0
+    boost: Annotated[int, Rule(0, 15, "what it adds to STR and END")] = 0
+    initiative: Annotated[int, Rule(0, 50, "what it adds to initiative")] = 0
+    softens: Annotated[int, Rule(0, 50, "what it takes off each wound")] = 0
+    reminder: str = ""
+    sleeps: bool = False
+    suspends: bool = False
+    needs_care: bool = False
+    heals: Annotated[int, Rule(1, 100, "days of healing that it brings")] = 0
+    dice: Annotated[int, Rule(1, 20, "dice of damage as it ends")] = 0
+    fatigue: Annotated[int, Rule(1, 48, "hours of rest, less END DM, to end its fatigue")] = 0
+    hours_out: Annotated[int, Rule(1, 48, "hours unconscious as it ends")] = 0
+    stimulates: Annotated[int, Rule(1, 48, "hours of rest after which a dose does 1 damage again")] = 0
+    rads: Annotated[int, Rule(1, 10_000, "rads that it takes away")] = 0
+    safe_hours: Annotated[int, Rule(1, 720, "hours before another dose is safe")] = 0
+    ends: tuple[str, ...] = ()
+
+
+class Disease(Row, frozen=True):
+    """One with no `unit` strikes once. Otherwise its interval is `interval_dice` of that unit, or else just one."""
+
+    title: str = ""
+    kind: Literal["poison", "disease"] = "disease"
+    dc: Annotated[int, Rule(2, 30, "the target to throw it off")] = 0
+    dice: Annotated[int, Rule(1, 20, "dice of damage")] = 0
+    plus: Annotated[int, Rule(-20, 50, "what is added to its damage")] = 0
+    score: str = ""
+    interval_dice: Annotated[int, Rule(1, 20, "dice for the time between throws")] = 0
+    unit: str = ""
+
+    @property
+    def damage(self) -> str:
+        return f"{self.dice}D{f'{self.plus:+}' if self.plus else ''} {self.score}".strip()
+
+    @property
+    def interval(self) -> str | None:
+        return f"{f'{self.interval_dice}D' if self.interval_dice else 1} {self.unit}" if self.unit else None
+
+
+class Heat(Row, frozen=True):
+    above: Annotated[int, Rule(0, 1000, "the °C from which it harms")]
+    below: Annotated[int, Rule(-273, 0, "the °C below which it harms")]
+    dice: Annotated[int, Rule(1, 20, "dice of damage")]
+    minutes: Annotated[int, Rule(1, 1440, "minutes between damage")] = 0
+
+
+class Dose(Disease, frozen=True):
+    """A band of radiation. With a `dc`, the total brings a disease. Without one, the dose does its `dice` at once."""
+
+    rads: Annotated[int, Rule(1, 100_000, "the rads at which it begins")] = 0
+    endurance: Annotated[int, Rule(0, 30, "END lost for the total")] = 0
+
+
+class Hazard(Row, frozen=True):
+    """One that lasts strikes each round, or every so many `minutes`. `peril` names a rule set's own procedure."""
+
+    dice: Annotated[int, Rule(1, 20, "dice of damage")] = 0
+    minutes: Annotated[int, Rule(1, 1440, "minutes between damage")] = 0
+    grows: bool = False
+    metres: Annotated[int, Rule(1, 100, "metres for each die")] = 0
+    most_dice: Annotated[int, Rule(1, 100, "the most dice")] = 100
+    peril: str = ""
+    dc: Annotated[int, Rule(0, 100, "the DC of its first check")] = 0
+    heat: list[Heat] = []
+    irradiates: bool = False
+    doses: list[Dose] = []
+    nausea: Annotated[int, Rule(1, 100_000, "the dose above which it gives nausea")] = 0

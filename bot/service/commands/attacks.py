@@ -1,0 +1,28 @@
+"""/odds attack."""
+
+import asyncio
+
+from bot.engine.attack_odds import attack_odds
+from bot.engine.commands.attacks import Attack, prepare
+from bot.engine.resolve import refuse_unused
+from bot.present import chances
+from bot.service.handlers import shows
+from bot.service.turn import Shown, Turn
+
+
+class OddsAttack(Attack):
+    """The exact chance to hit, and the damage."""
+
+    command = "odds attack"
+    looks = slow = True
+
+
+@shows(OddsAttack)
+async def odds_of_attack(turn: Turn, action: OddsAttack) -> Shown:
+    game = turn.game()
+    refuse_unused(game.book, action)
+    attacker, aim, [target, *_] = prepare(game, action, show=False)
+    blind = target.npc and not turn.actor.referee
+    shot = game.rules.shot(game, attacker, None if blind else target, aim)
+    odds = await asyncio.to_thread(attack_odds, game, shot, target if turn.actor.referee else None)
+    return Shown(chances.attack_card(f"for {attacker.name} to hit {target.name}", odds, blind=blind))

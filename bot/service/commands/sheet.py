@@ -1,0 +1,96 @@
+"""/sheet, and the pickers that roll from it."""
+
+from typing import Annotated
+
+from bot.engine import limits, names
+from bot.engine.commands.attacks import Attack
+from bot.engine.commands.checks import SkillCheck
+from bot.engine.game import Game
+from bot.engine.options import About, Action
+from bot.engine.refusal import Refusal
+from bot.engine.state import Character
+from bot.engine.wounding import beyond_harm
+from bot.present import charts
+from bot.present.markup import escape
+from bot.present.reply import Reply
+from bot.service.handlers import shows
+from bot.service.offers import Offer
+from bot.service.turn import Shown, Turn
+
+# A picker holds 25, and the last place leads on to the rest.
+_PAGE = 24
+
+
+class ShowSheet(Action):
+    """A whole sheet, with a picker to roll any skill or attack with any weapon."""
+
+    command = "sheet"
+    looks = True
+    who: Annotated[str | None, About("The character. By default yours.", suggests="character")] = None
+
+
+class SheetPage(Action):
+    """More of a sheet's picker or, with a `weapon`, its targets."""
+
+    command = "sheet page"
+    internal = looks = True
+    who: str
+    weapon: str | None = None
+    start: int = 0
+
+
+@shows(ShowSheet)
+async def show_sheet(turn: Turn, action: ShowSheet) -> Shown:
+    game = turn.game()
+    character = names.find(game, action.who, show=False) if action.who else names.own_default(game)
+    if character is None:
+        raise Refusal(
+            "Say whose, with who. /character new makes one of your own, and /character use picks among several."
+        )
+    return _page(game, character, SheetPage(who=names.by_id(character.id)))
+
+
+@shows(SheetPage)
+async def show_page(turn: Turn, action: SheetPage) -> Shown:
+    game = turn.game()
+    return _page(game, names.find(game, action.who, show=False), action)
+
+
+def _page(game: Game, character: Character, page: SheetPage) -> Shown:
+    if page.weapon:
+        choices = _targets(game, character, page.weapon)
+        if not choices:
+            raise Refusal("There is nobody in sight to attack. A referee brings NPCs in with /combat start.")
+        reply = Reply(
+            f"{escape(character.name)} aims the {escape(page.weapon)}", ["/attack also takes a range and modifiers."]
+        )
+        reply.prompt = "Attack whom?"
+    else:
+        choices = _rolls(character) if game.actor.referee or names.owns(game, character) else []
+        reply = charts.whole_sheet(game, character).attach_overflow("sheet.txt")
+        reply.prompt = "Roll or attack"
+    rest = page.model_copy(update={"start": page.start + _PAGE})
+    more = [Offer.to("More…", rest, listed=True, repeats=True)] if choices[rest.start :] else []
+    return Shown(reply, [*choices[page.start : rest.start], *more])
+
+
+def _rolls(character: Character) -> list[Offer]:
+    who, sheet = names.by_id(character.id), character.sheet
+    choices: list[tuple[str, Action]] = [
+        *((f"Attack: {weapon.name}", SheetPage(who=who, weapon=weapon.name)) for weapon in sheet.weapons),
+        *(
+            (f"Roll {name} {level}", SkillCheck(who=who, skill=name[: limits.NAME]))
+            for name, level in sheet.skills.items()
+        ),
+    ]
+    return [Offer.to(label, action, listed=True, typed=True, repeats=True) for label, action in choices]
+
+
+def _targets(game: Game, attacker: Character, weapon: str) -> list[Offer]:
+    """The other side comes first."""
+    able = [one for one in names.visible(game) if one.id != attacker.id and not beyond_harm(one)]
+    shot = {"who": names.by_id(attacker.id), "weapon": weapon}
+    return [
+        Offer.to(one.name, Attack(at=names.by_id(one.id), **shot), listed=True, typed=True, repeats=True)
+        for one in sorted(able, key=lambda one: one.npc == attacker.npc)
+    ]

@@ -1,0 +1,34 @@
+"""Looking into another tool's JSON, where any field can be missing or of another type."""
+
+from typing import Any
+
+from bot.engine.text import key
+from bot.sheets.cells import whole_number
+
+
+def at(document: Any, *path: str) -> Any:
+    for step in path:
+        document = document.get(step) if isinstance(document, dict) else None
+    return document
+
+
+def mapping(document: Any, *path: str) -> dict[str, Any]:
+    found = at(document, *path)
+    return found if isinstance(found, dict) else {}
+
+
+def listed(document: Any, name: str) -> list[dict[str, Any]]:
+    found = at(document, name)
+    return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
+
+
+def number(value: object, what: str) -> int:
+    return 0 if value in (None, "") else whole_number(value, what)
+
+
+def kind_of(item: dict[str, Any]) -> str:
+    return key(str(item.get("type")))
+
+
+def system_of(document: Any) -> dict[str, Any]:
+    return mapping(document, "system") or mapping(document, "data")
