@@ -144,7 +144,7 @@ async def test_on_discord_it_takes_a_file_or_a_paste_box_that_outlives_a_restart
     referee = server.members["referee"]
     await server.play("/campaign start rules:classic")
     added = await referee.slash(server.channel, "character import", file=("a.json", sample("twodsix.json").encode()))
-    assert "Left out: armor 5" in shown(added)
+    assert "Armor: mesh\nLeft out: Vacc Suit (not worn)" in shown(added)
     box = await server.say("/character import player:ana")
     await server.restart()
     assert "4 characters join" in shown(await referee.submit_modal(box, {"text": sample("crew.txt")}))

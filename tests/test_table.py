@@ -81,7 +81,7 @@ def test_a_failure_to_start_is_one_line(sickbay, arguments):
         ("/injur who:Ana", "Did you mean /injure?"),
         ("/time", "/time show"),
         ("/injure who:Ana", "needs damage"),
-        ("/injure who:Ana Reyes damage:1", "double quotes"),
+        ("/injure Ana 1", "name:value"),
         ("/injure who:Ana damage:1 where:STR", "no option “where”"),
         ("/injure who:Ana damage:1 secret:perhaps", "true or false"),
         ("!press Nothing", "Press “Undo”"),

@@ -68,7 +68,7 @@ def test_with_a_new_score_and_a_renamed_field_format_1_loads_undoes_and_presses(
 
     for path in (tmp_path / "bot/engine/classic").glob("*.py"):
         edit(path, r"\bblooded\b", "had_first_blood")
-    edit(tmp_path / "data/rules/classic.toml", r"\n\n\[gear\]", "\nLUCK = { most = 15, default = 7 }\n\n[gear]")
+    edit(tmp_path / "data/rules/classic.toml", r"(?m)^PSI =", "LUCK = { most = 15, default = 7 }\nPSI =")
     edit(tmp_path / "bot/store/upgrades.py", "(?m)^FORMAT =", UPGRADE)
     settings = os.environ | {"PYTHONPATH": str(tmp_path)}
     run = subprocess.run(

@@ -8,6 +8,7 @@ from bot.engine.calendar import date, short_stamp, span, time_of_day, weekday
 from bot.engine.events import Timer
 from bot.engine.game import Game
 from bot.engine.state import Character
+from bot.engine.text import listing
 from bot.present.entries import condition_words
 from bot.present.markup import bold, escape, number, width
 from bot.present.phrases import REMARKS, TIMERS, fill
@@ -134,10 +135,13 @@ def due(
         if timer.awaited or place == 0 or not brief
     ]
     lines = []
+    alike: dict[tuple[int, str | None], list[str]] = {}
     for timer, character in sorted(coming, key=lambda pair: pair[0].at)[:most]:
-        when = time_of_day(timer.at).removesuffix(":00") if date(timer.at) == date(now) else short_stamp(timer.at)
-        what = fill(TIMERS[timer.kind], timer.facts)
-        lines.append(f"{escape(character.name)} {what} {span(timer.at - now, 2)} ({when})")
+        alike.setdefault((timer.at, fill(TIMERS[timer.kind], timer.facts)), []).append(escape(character.name))
+    for (at, what), (first, *others) in alike.items():
+        when = time_of_day(at).removesuffix(":00") if date(at) == date(now) else short_stamp(at)
+        likewise = f". Likewise {listing(dict.fromkeys(others), 'and')}" if set(others) - {first} else ""
+        lines.append(f"{first} {what} {span(at - now, 2)} ({when}){likewise}")
     more = [f"… and {len(coming) - most} more"] if len(coming) > most else []
     return ["", bold("Next"), *lines, *more] if lines else []
 

@@ -5,7 +5,7 @@ import tomllib
 from functools import cache
 
 import data
-from bot.engine import catalog
+from bot.engine import arms, catalog
 from bot.engine.books import BOOKS, Book
 from bot.engine.options import Action, description, options
 from bot.engine.refusal import Refusal
@@ -54,6 +54,10 @@ def help_card(book: Book | None, typed: str | None) -> Reply:
     page = _pages("common")["no campaign" if book is None and topic == "start" else topic]
     own = _pages(book.name).get(topic, {}).get("text", "") if book else ""
     text = page["text"].replace("{rules}", own.strip() if book else "Start a campaign to see its rules here.")
+    for name, words in _lists(book or BOOKS["classic"]).items():
+        text = text.replace(
+            f"{{{name}}}", words if book else "see them once a campaign has started" * (name == "drugs")
+        )
     if book:
         text = re.sub(r"\{([^{}]+)\}", lambda found: _number(book, found), text)
         changed = [
@@ -77,6 +81,18 @@ def reference() -> str:
                 lines.append(f"| {name} | {value} | {description(action, option)} |".replace("*", "\\*"))
             lines.append("")
     return "\n".join(lines)
+
+
+def _lists(book: Book) -> dict[str, str]:
+    named = {
+        "Weapons": dict.fromkeys(models[0].name for models in arms.weapons(book.tables).values()),
+        "Armor": dict.fromkeys(models[0].name for models in arms.armors(book.tables).values()) if book.tables else {},
+    }
+    return {
+        "equipment": "\n".join(f"{heading}: {', '.join(names)}." for heading, names in named.items() if names),
+        "drugs": ", ".join(book.drugs),
+        "diseases": ", ".join(disease.title for disease in book.diseases.values()),
+    }
 
 
 def _number(book: Book, found: re.Match[str]) -> str:

@@ -33,7 +33,7 @@ class SheetPage(Action):
     """More of a sheet's picker or, with a `weapon`, its targets."""
 
     command = "sheet page"
-    internal = looks = True
+    button_only = looks = True
     who: str
     weapon: str | None = None
     start: int = 0
