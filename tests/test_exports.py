@@ -55,6 +55,42 @@ async def test_a_database_of_format_1_opens_with_its_buttons_and_waiting_log(tmp
         await local.store.close()
 
 
+async def assert_format_2_plays_on(local, rules):
+    """The fixtures hold a fight with turns and a creature, drugs, hazards, a secret disease and house rules."""
+    now = await local.snapshot()
+    assert (now["fight"]["round"], len(now["fight"]["order"]), now["party"]["Doc Imre"]["Rads"]) == (1, 5, 120)
+    assert "winded" in now["party"]["Ana Reyes"]["conditions"]
+    assert "thirst" in now["party"]["Kai Oduya"]["conditions"]
+    assert "fast drug" in now["party"]["Guard 2"]["conditions"]
+    assert "Secret from the players" in await local.text("/status who:Doc")
+    assert "− 4 zero g" in await local.text("@ana /attack at:Beast modifiers:zero g")
+    await local.play("/history\n/combat round")
+    assert (await local.snapshot())["time"].endswith(f":{BOOKS[rules].round + 1:02}")
+    await local.play("/rest duration:9w force:true" + "\n/undo" * 3)
+    assert (await local.character("Ana Reyes")) != now["party"]["Ana Reyes"]
+
+
+@pytest.mark.parametrize("rules", BOOKS)
+async def test_an_export_of_format_2_imports_whole(local, rules):
+    await local.play(f'/campaign import file:"{FIXTURES / f"format-2-{rules}.json"}"')
+    await assert_format_2_plays_on(local, rules)
+
+
+async def test_a_database_of_format_2_opens_with_its_channels_and_buttons(tmp_path):
+    local = await Local.open(Path(shutil.copy(FIXTURES / "format-2.sqlite", tmp_path)))
+    try:
+        waiting = local.query("SELECT reply FROM offers WHERE body LIKE '%\"apply hits\"%'")
+        assert len(waiting) == len(BOOKS)
+        for (reply,) in waiting:
+            applied = await local.table.service.press(local.table.caller(), f"{reply}:0")
+            assert "1 hit on Beast" in applied.reply.text
+        for rules in BOOKS:
+            await local.play(f"!channel {rules}\n/undo")
+            await assert_format_2_plays_on(local, rules)
+    finally:
+        await local.store.close()
+
+
 async def undo_button(local, server):
     offers = json.loads(await local.store.offers((await local.store.load(server)).seat.id, f"{server}-wound"))
     return [offer["label"] for offer in offers].index("Undo")

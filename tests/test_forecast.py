@@ -39,3 +39,9 @@ async def test_the_dead_and_the_whole_have_no_forecast(local):
     await local.sample("mongoose")
     assert "Nobody you asked about is hurt" in await local.text("/forecast")
     assert "is dead" in await local.text("/character adjust who:Ana stats:dead\n/forecast who:Ana")
+
+
+async def test_a_medic_who_throws_every_round_does_not_hold_up_a_forecast(local):
+    await local.sample("mongoose")
+    said = await local.text("/injure who:Ana damage:9\n/afflict who:Doc name:neurotoxin dc:40\n/forecast who:Ana")
+    assert re.search(r"Rest alone: (within )?\d", said)

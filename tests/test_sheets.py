@@ -176,3 +176,19 @@ async def test_one_characters_skills_never_go_to_another(load, second):
 
 async def test_a_row_marked_npc_under_any_heading_stays_private(load):
     assert "owner" not in (await load("boss.csv", 'Name,UPP,Type\n"Vane, MD",999999,NPC'))["Vane MD"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "scores", "more", "shows"),
+    [
+        ("mongoose", "9, 10, 8, 7, 7, 7", "Pilot 1\nMedic 2", "9A8777, armor 5\nSkills: Pilot-1, Medic-2"),
+        ("t20", "Stamina 24, Con 12", "", "Stamina 24"),
+    ],
+)
+async def test_a_new_player_fills_in_a_form(server, rules, scores, more, shows):
+    await server.play(f"/campaign start rules:{rules}")
+    asked = await server.say("@ana /character new")
+    await server.restart()
+    boxes = {"text": "Mara Voss", "text1": scores, "text2": more, "text3": "cloth", "text4": ""}
+    assert shows in shown(await server.members["ana"].submit_modal(asked, boxes))
+    assert (await server.character("Mara Voss")).owner.name == "ana"

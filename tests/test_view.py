@@ -26,6 +26,7 @@ def secret(random, rules):
     found = [
         f"/condition who:{who} name:{name} duration:{duration} secret:true",
         '/injure who:"Guard 2" damage:1 secret:true',
+        f"/hazard who:{who} kind:spores damage:0 every:1d duration:2d secret:true",
     ]
     if rules == "t20":
         kind = random.choice(("poison", "disease"))
@@ -234,3 +235,19 @@ async def test_taking_back_what_players_never_heard_of_is_not_announced(local):
     await local.sample("classic")
     undone = await local.play("/character add name:Spy stats:777777 npc:true\n/undo")
     assert (undone.entry.public, undone.reply.audience) == (False, Audience.REFEREES)
+
+
+async def test_handing_over_an_npc_and_undoing_it_shows_nothing_of_its_old_sheet(local):
+    await local.sample("mongoose")
+    await local.play("/character add name:Spy stats:CCC777 Deception-4 npc:true")
+    said = await local.text("/character edit who:Spy player:kai stats:777777, -Deception")
+    said += await local.text("/undo\n@kai /history") + str(local.labels)
+    assert not re.search("CCC|Deception|12", said)
+
+
+async def test_a_referee_is_told_which_unseen_npc_treated_someone(local):
+    await local.sample("cepheus")
+    await local.play("/character add name:Spy stats:777777 Medicine-2 npc:true\n/injure who:Ana damage:9")
+    answer = await local.play("/treat who:Ana medic:Spy secret:true")
+    assert "Spy" in answer.reply.text
+    assert "Spy" not in await local.text("@ana /history")

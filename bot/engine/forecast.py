@@ -89,12 +89,12 @@ def forecast(game: Game, patients: list[Character]) -> list[Prognosis]:
         if medic:
             helpers["medic"] = {"medic": names.by_id(medic.id)}
         helpers["hospital"] = {"doctor": game.book.hospital_doctor}
-        start = _ward(game, patient, medic)
+        wards = {kind: _ward(game, patient, medic if kind == "medic" else None) for kind in helpers}
         budget = _STEPS // (len(patients) * len(helpers))
         routes = [
             Route(kind, medic.name if medic and kind == "medic" else "", trials)
             for kind, helper in helpers.items()
-            if (trials := _trials(start, game.actor, patient.id, helper, budget))
+            if (trials := _trials(wards[kind], game.actor, patient.id, helper, budget))
         ]
         full = sum(patient.sheet.scores[name] for name in game.book_for(patient).bars)
         found.append(Prognosis(patient.name, full, tuple(routes)))
@@ -158,6 +158,9 @@ class _Future:
                 due.append(visit)
             if not (due and ailing(game, patient)):
                 break
+            # What falls due for a medic is work too.
+            others = (other for other in game.peek() if other is not patient)
+            due += [timer.at for other in others for timer in clock.timers(game, other) if not timer.idle]
             clock.advance(game, max(min(due), game.scene.now + 1), careful=False)
             self._work += 1 + len(game.events)
             game.events.clear()

@@ -24,7 +24,8 @@ def ranked(game: Game[C]) -> list[C]:
                     if character.effects
                     else 0
                 )
-                dexterity = character.scores.get("DEX") or character.scores.get("Dex", 0)
+                # Ruling: ties go by the full score, so that a wound does not reorder a round.
+                dexterity = character.sheet.scores.get("DEX") or character.sheet.scores.get("Dex", 0)
                 places.append(((-place - haste, -dexterity if order.acting else 0, identity), character))
     return [character for _, character in sorted(places, key=lambda pair: pair[0])]
 

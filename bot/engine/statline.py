@@ -17,6 +17,7 @@ _JACK = {"jackofalltrades", "jackot", "jackoft", "jackotrades", "jackoalltrades"
 ASIDE = re.compile(
     r"\b[km]?cr\.? ?\d+(?:[,.]\d+)*(?!\w)|\b\d+(?:[,.]\d{3})* ?(?:cr|credits)\b(?!\.? ?\d)"
     r"|\b(?:age|terms?|cash|credits|rank|tl|psi|hits|armou?r)\s*[:=]?\s*\d+(?:,\d{3})*\b(?! terms?\b)"
+    r"|\b[AF]\d+/[AF]\d+/S\d+\b|\b(?:large|small|(?:fast|slow) metabolism|psionic) \([+-]?\d+\)"
     r"|\b(?:speed|spd)\s*[:=]?\s*\d+(?:\.\d+)? ?(?:m\b)?|\b\d+ ?kg\b"
     r"|\(?\b\d+ terms?\b\)?|\b\d+ (?:yrs?\.?|years?)(?: old)?",
     re.IGNORECASE,
@@ -50,12 +51,22 @@ _REWORDINGS = [
     for pattern, plainly in (
         (r"\bsoc(?:ial)?[ _-]?(?:status|standing)\b", "SOC"),
         (r"\b(\d{1,2})(?:st|nd|rd|th)[ -]level\b", r", Level \1,"),
+        (r"\b(AC:? ?\d+) ?\([^()]*\)", r"\1"),
+        (r"\b(hide|scales|fur|shell|carapace) \((\d{1,2})\)", r"\1 (+\2)"),
+        (r"(\barmou?r\b.{1,200}?)\btotal:? \+?(\d{1,2})\b(?![,.]\d)", r"\1, armor \2"),
+        (r"\) ?[,-] ?(?=(?:stowed|stored|not worn|in (?:the )?(?:ship(?:'s)? )?locker)\b)", ") "),
         (r"\b(?:St|Stamina)/(?:Lb|Lifeblood):? ?(\d+) ?/ ?(\d+)", r", Stamina \1, Lifeblood \2,"),
         (r"\barmou?r: ?([a-z][a-z ]{1,30}?) \+?(\d{1,2})\b(?! ?\()", r"armor: \1 (+\2)"),
         (r"\b([^\W\d][^\d(),;]*?) ?\(([^()]+)\)[ -]?(\d) ?[/,] ?\(", r"\1 (\2) \3, \1 ("),
     )
 ]
 _TOTAL = re.compile(r"\(((?:AR|armou?r|protection):? ?\+?\d+)\)|(?:^|(?<=[,;]))\s*armou?r ?\(\+?(\d+)\)", re.IGNORECASE)
+_SPECIALITIES = re.compile(r"\b([^\W\d][^\d(),;:]*?) ?\(((?:[^\W\d][^\d(),]*?[ -]\d(?:, ?|(?=\))))+)\)(?![ -]?\d)")
+_BARE_DICE = re.compile(
+    r"(?<=[^\W\d]{2}) (?:- )?(\dD(?:D|\d{1,2})?(?: ?[+-] ?\d)?"
+    r"(?:, ?(?:\d+ ?m|AP \d+|Auto \d|Zero-G|Scope|Stun|(?:Very )?Bulky)\b)*)(?=\s*(?:[,;.]|$))(?![^()]*\))",
+    re.IGNORECASE,
+)
 _PART = re.compile(r"(?:\([^()]*\)|[^,;:()])+")
 _STOWED = re.compile(r"\b(?:stowed|stored|not worn|unworn|(?:in|on) (?:the )?(?:ship(?:'s)?|locker))\b", re.IGNORECASE)
 _MOST_DIGITS = 7
@@ -126,7 +137,7 @@ def read(book: Book, text: str, *, editing: bool = False, whole: bool = False) -
     )
     _refuse_unclear(book, rest, editing=editing)
     rest = scores.sub(lambda found: _take_score(book, line, found), rest)
-    line.notes += (squeeze(aside).strip("()") for aside in ASIDE.findall(rest))
+    line.notes += (re.sub(r"^\(|(?<=[^\d])\)$", "", squeeze(aside)) for aside in ASIDE.findall(rest))
     rest = ASIDE.sub(",", rest)
     if book.upp:
         rest = _take_upp(book, line, rest, expected=whole and book.upp[0] not in line.scores)
@@ -172,8 +183,18 @@ def _reworded(book: Book, text: str) -> str:
         )
     elif not (book.upp or book.body):
         text = _with_level(text)
+    text = _SPECIALITIES.sub(partial(_specialities, book), _BARE_DICE.sub(r" (\1)", text))
     # `Str 7/+0` is a score and its DM.
     return re.sub(r"(?<=\d) ?/ ?[+-]\d\b(?! ?(?:melee|ranged|[,;] ?\d+d))", "", text)
+
+
+def _specialities(book: Book, found: re.Match[str]) -> str:
+    """`Gun Combat (slug 2, energy 1)` is two skills. `rifle (AP 2)` and `Mara (Age 9)` are none."""
+    levels = re.findall(r"([^\W\d][^\d,]*?)[ -](\d)", found[2])
+    figures = any(key(name) in ("ap", "auto", "blast", "tl", "age", "ar", "armor", "rank") for name, _ in levels)
+    if figures or not book.upp or equipment.from_the_tables(book, found[1]):
+        return found[0]
+    return ", ".join(f"{found[1]} ({name}) {level}" for name, level in levels)
 
 
 def _with_level(text: str) -> str:
@@ -181,8 +202,14 @@ def _with_level(text: str) -> str:
     text = re.sub(
         r"(?i)([+-]\d+)(?:/[+-]\d+)* (?:melee|ranged) \(([^()]*), ?([^\W\d][^(),\d]*)\)", r"\3 (\1, \2)", text
     )
+    text = re.sub(
+        r"(?i)(?:\bor )?([+-]\d+)(?:/[+-]\d+)* (?:melee|ranged) \(([^\W\d][^(),\d]*?),? (\d[^()]*)\)",
+        r", \2 (\1, \3)",
+        text,
+    )
+    text = re.sub(r"\bAtk\b:?", ",", re.sub(r"^\(([^()]*)\)[,;]?", r"\1;", text))
     classes = re.match(r"(?:[^\W\d][^\d,;/]* \d{1,2} ?/? ?)+(?=[;,])", text)
-    if not (classes and re.search(r"\bLifeblood \d+,", text) and ";" in text) or re.search(
+    if not (classes and re.search(r"\bLifeblood:? \d+,", text) and ";" in text) or re.search(
         r"(?i)\b(?:level|lvl)\b", text
     ):
         return text
@@ -204,7 +231,7 @@ def _take_equipment(book: Book, line: StatLine, text: str) -> str:
             line.gear[f"medikit TL{kit[1]}" if book.kits else "medical kit"] = 1
             return f"{before},"
         item = None
-        if bracketed and name and not book.score_named(re.sub(" [A-Z]$", "", name)):
+        if bracketed and name and not ASIDE.fullmatch(found[0]) and not book.score_named(re.sub(" [A-Z]$", "", name)):
             worn = label is not None and 0 <= found.start() - label.end() <= 2
             item = equipment.with_figures(book, name, found["figures"], worn=worn)
         elif not bracketed and (book.body if found["bonus"] else re.search(r"(?i)\bTL ?-?\d", name)):
@@ -240,7 +267,8 @@ def _patterns(rules: str, body: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
         ),
         re.compile(
             r"(?:(?:^|(?<=[,;]))\s*(?P<before>\d{1,3}) ?(?:[x×]|doses? of)? ?|(?<![\w/(]))"
-            rf"(?P<name>{items})s?\b(?:\s*(?:\((?P<field>[^()]*)\)|[x×*:]?\s*(?P<after>\d{{1,3}})\b(?: doses?)?))?",
+            rf"(?P<name>{items})s?\b(?! rifle)"
+            r"(?:\s*(?:\((?P<field>[^()]*)\)|[x×*:]?\s*(?P<after>\d{1,3})\b(?: doses?)?))?",
             re.IGNORECASE,
         ),
     )
@@ -308,7 +336,7 @@ def _take_item(book: Book, line: StatLine, found: re.Match[str]) -> str:
 def _take_skills(book: Book, line: StatLine, part: str) -> None:
     def take(found: re.Match[str]) -> str:
         name = found[1].strip(" -:.")
-        if re.search(r"\s[x×]$", name) or name.count("(") != name.count(")") or book.score_named(name):
+        if re.search(r"\s[x×]$|/$", name) or name.count("(") != name.count(")") or book.score_named(name):
             return found[0]
         # A career or a stray word before it must not cost a medic the skill.
         before, _, last = name.removeprefix("and ").rpartition(" ")

@@ -67,6 +67,7 @@ def attack_card(subject: str, odds: AttackOdds, *, blind: bool) -> Reply:
         lines.append(f"That is for each of {odds.shot.attacks} attacks, on the target as they are now.")
     if blind:
         lines += ["", "This is against a target with no armor or defence. Only a referee knows this one's."]
+        subject += ", if unprotected"
     return Reply(f"{percent(odds.hit)} {escape(subject)}", lines)
 
 
@@ -97,7 +98,7 @@ def forecast_card(now: int, prognoses: list[Prognosis], left_out: int, doctor: s
         lines += ["", f"{left_out} more are hurt. Give who to see one of them."]
     footer = f"The hospital has a doctor with {doctor}."
     if trials := [len(route.trials) for each in prognoses for route in each.routes if len(route.trials) > 1]:
-        footer += f" A range holds 8 in 10 of at least {min(trials)} trials."
+        footer += f" 8 in 10 outcomes fall within a range, by {min(trials)} trials or more."
     return Reply("When they will be fit again", lines, footer)
 
 
@@ -107,7 +108,7 @@ def nothing_to_forecast(asked: list[Character]) -> Reply:
         if character.dead:
             lines.append(f"{escape(character.name)} is dead. /help topic:death says what can still be done.")
         elif character.frozen is not None:
-            lines.append(f"{escape(character.name)} is frozen or under fast drug, and won't change until woken.")
+            lines.append(f"{escape(character.name)} is in suspension, and won't change until woken.")
     return Reply("There is no healing to forecast", lines or ["Nobody you asked about is hurt."])
 
 
@@ -133,7 +134,8 @@ def _verdict(prognosis: Prognosis) -> str:
     if not times:
         return "no cure in sight"
     best = min(times, key=times.__getitem__)
-    return f"fit {_within(times[best])} ({escape(best[:1].lower() + best[1:])})"
+    sure = all(route.fit_by(0.9) == times[best] for route in prognosis.routes if route_name(route) == best)
+    return f"{'fit' if sure else 'probably fit'} {_within(times[best])} ({escape(best[:1].lower() + best[1:])})"
 
 
 def _within(seconds: int) -> str:
@@ -168,4 +170,6 @@ def _outlook(now: int, route: Route) -> str:
     }
     what, times = next(((what, times) for what, times in shares.items() if times), ("", 0))
     tenths = min(9, max(1, round(10 * times / len(trials))))
+    if what == "dies" and 2 * times > len(trials):
+        return f"⚠️ dies {tenths} in 10 times"
     return text + (f"; ⚠️ {what}" + ("" if times == len(trials) else f" {tenths} in 10 times") if times else "")

@@ -1,5 +1,6 @@
 """How things stand: one character's chart, the party by urgency, and what falls due next."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 
@@ -52,6 +53,8 @@ def chart(game: Game, character: Character) -> Reply:
 
 
 def whole_sheet(game: Game, character: Character) -> Reply:
+    if not _open(game, character):
+        return chart(game, character)
     return Reply(escape(character.name), sheet_lines(game, character), today(game), audience=_audience(game))
 
 
@@ -78,8 +81,13 @@ def turns(game: Game) -> list[str]:
         one for one in (*ranked[start:], *ranked[:start]) if one.id == present.acting or not order.cannot_act(game, one)
     )
     shown = list(islice(able, _MOST_TURNS))
-    words = [bold(f"▶\xa0{escape(one.name)}") if one.id == present.acting else escape(one.name) for one in shown]
+    words = [bold(f"▶\xa0{_unbroken(one.name)}") if one.id == present.acting else _unbroken(one.name) for one in shown]
     return [f"Round {present.round}: {' · '.join(words)}" + (" …" if next(able, None) else "")]
+
+
+def _unbroken(name: str) -> str:
+    """A phone must not wrap Guard 2 before its number."""
+    return re.sub(r" (?=\d+$)", "\xa0", escape(name))
 
 
 def party(game: Game, *, on_board: bool = False) -> Reply:
@@ -148,8 +156,9 @@ def due(
 
 def warnings(game: Game, characters: Iterable[Character], most: int) -> list[str]:
     at_risk = (other for other in characters if _open(game, other) and not other.dead and other.frozen is None)
+    untended = (other for other in at_risk if other.procedure is None)
     found = [
-        (other, remark) for other in at_risk for remark in game.rules_for(other).remarks(game, other) if remark.warning
+        (other, remark) for other in untended for remark in game.rules_for(other).remarks(game, other) if remark.warning
     ]
     return [f"⚠️ {escape(other.name)}: {fill(REMARKS[remark.kind], remark.facts)}" for other, remark in found[:most]]
 

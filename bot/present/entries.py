@@ -79,7 +79,9 @@ def condition_words(conditions: tuple[str, ...] | list[str]) -> str:
 
 
 def _told(events: list[Event], referee: bool) -> list[Told]:
-    return [told for event in events if (told := tell(event, referee=referee))]
+    # A referee is told whose turn it really is.
+    shown = (event for event in events if not (referee and event.is_a(happened.RefereesTurn)))
+    return [told for event in shown if (told := tell(event, referee=referee))]
 
 
 def _card(entry: Entry, told: list[Told], shown: list[Told], referee: bool) -> Reply:
@@ -147,7 +149,8 @@ def _details(told: Told) -> list[str]:
     if gained := [word for word in told.gained if word != named]:
         lines.append(f"Now{_colon(gained)} {bold(condition_words(gained))}")
     if (lost := [word for word in told.lost if word != named]) and "dead" not in told.gained:
-        lines.append(f"{'Ended:' if _colon(lost) else 'No longer'} {condition_words(lost)}")
+        ended = condition_words(lost)
+        lines.append(f"Ended: {ended}" if _colon(lost) else f"No longer {' or '.join(ended.rsplit(', ', 1))}")
     return lines
 
 
@@ -173,6 +176,11 @@ def _summed_up(told: list[Told]) -> list[Told]:
     timed = [each for each in told if each.at is not None and each.who and not each.kind.startswith("stopped")]
     if len(timed) <= _MOST_TIMED:
         return told
+    # What a secret cost has no time, and still belongs in its place among the rest.
+    patients, dated = {each.who for each in timed}, {id(each) for each in timed}
+    timed = [
+        each for each in told if id(each) in dated or (each.kind == happened.Changed.kind and each.who in patients)
+    ]
     by_patient: dict[int | None, list[Told]] = {}
     for each in timed:
         by_patient.setdefault(each.who, []).append(each)
@@ -209,10 +217,12 @@ def _tally(told: Told) -> Counter[str]:
     found: Counter[str] = Counter()
     for kind, times in (told.tally if told.kind == SUMMARY else {told.kind: 1}).items():
         words = phrase(kind)
-        found[words.tally or plain(first(words.say, told.facts))] += times
+        # The heading has named them already.
+        said = plain(first(words.say, told.facts)).removeprefix(str(told.facts.get("who")))
+        found[words.tally or said.removeprefix("'s").lstrip(": ")] += times
     return found
 
 
 def _counted(tally: Counter[str]) -> str:
-    counts = "; ".join(what if times == 1 else f"{what} ({times:,} times)" for what, times in tally.items())
+    counts = "; ".join(what if times == 1 else f"{what} ({times:,} times)" for what, times in tally.items() if what)
     return counts[:1].upper() + counts[1:]

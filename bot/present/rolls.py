@@ -26,7 +26,7 @@ def before_defences(roll: Roll) -> str:
     own = roll.modifiers[: len(roll.modifiers) - (roll.defences or 0)]
     total = roll.total - sum(value for value, _ in roll.modifiers[len(own) :])
     shown = roll.model_copy(update={"modifiers": own, "total": total, "success": None})
-    return f"{working(shown, target=False)}, before the target's defences: {verdict(roll)}"
+    return f"{working(shown, target=False)}. After the target's defences: {verdict(roll)}"
 
 
 def outcome(roll: Roll) -> str:

@@ -32,14 +32,14 @@ _MOST_REVEALS = 4
 
 def concerned(game: Game, action: Action, entry: Entry) -> list[Character]:
     """Whose next steps a reply is about: those it names and, once things have moved on, the whole party."""
+    events = [event for event in entry.events if entry.quiet or game.actor.referee or not event.traceless]
     if Follows.TURN in action.follows:
         # Initiative names everyone, and concerns no patient.
-        return [one for event in entry.events if event.timed and event.who and (one := game.look(event.who.id))][
-            :_MOST_PATIENTS
-        ]
+        touched = dict.fromkeys(event.who.id for event in events if event.timed and event.who)
+        return list(filter(None, map(game.look, touched)))[:_MOST_PATIENTS]
     if Follows.PATIENTS not in action.follows:
         return []
-    named = {event.who.id: game.look(event.who.id) for event in entry.events if event.who and not event.timed}
+    named = {event.who.id: game.look(event.who.id) for event in events if event.who and not event.timed}
     party = {other.id: other for other in game.peek() if not other.npc} if Follows.PARTY in action.follows else {}
     return [character for character in (named | party).values() if character]
 

@@ -16,6 +16,8 @@ _MARKUP = [
         (r"<br ?/?>", ", "),
         (r"</?[a-z]{1,6}>|\*\*|`|(?<!\w)[*_]{1,3}(?=[^\W\d]|\d+[*_])|(?<=[^\s*_])[*_]+(?![^\W_])", ""),
         (r"::", ":"),
+        (r"(?i)^(skills|armou?r|weapons?|gear|equipment|name) - ", r"\1: "),
+        (r"^NAME (?!.*\b(?:HITS|SPECIES|AGE)\b(?! ?\d))", "Name: "),
     )
 ]
 _SCORES = "STR|DEX|END|INT|EDU|SOC|PSI|Strength|Dexterity|Endurance|Intelligence|Intellect|Education|Social"
@@ -29,6 +31,7 @@ _COLUMNS = {
     "weapon", "armor", "armour", "name", "damage", "dmg", "range", "traits", "protection", "rad", "tl", "kg", "cost",
     "magazine", "notes", "speciality", "specialty", "weight", "mass", "qty", "field",
 }  # fmt: skip
+_LISTS = ("skills", "characteristics", "stats", "attributes", "gear", "equipment", "weapons", "armor", "armour")
 _ANIMAL = re.compile(r"(?P<name>[^\W\d][^\d]*?)[ ,]+(?P<hits>\d{1,4})[ ,]+(?P<speed>\d.*)")
 
 
@@ -51,15 +54,37 @@ def plain(text: str) -> str:
 
 def lines(text: str) -> list[Line]:
     """The lines that hold something."""
-    found, apart = [], True
+    found: list[Line] = []
+    apart, parent = True, ""
     for number, raw in enumerate(text.splitlines(), start=1):
         words = plain(straighten(clean(raw))) if raw else ""
+        # A speciality can be a bullet under its skill's.
+        if parent and re.match(r"\s+[-*+] ", raw) and (field := re.fullmatch(r"([^\W\d][^\d(),:]*?)[ :-]+(\d)", words)):
+            found = found[:-1] if found[-1].text == parent else found
+            words = f"{parent.rstrip(':')} ({field[1]}) {field[2]}"
+        elif not raw[:1].isspace():
+            parent = words if re.match(r"[-*+] [^\d]*$", raw) and key(words.rstrip(":")) not in _LISTS else ""
+        if level := re.fullmatch(r"(?i)(?:level|skill)[ -](\d)(?: skills)?: ([^\d]+?)\.?", words):
+            words = ", ".join(f"{name.strip()} {level[1]}" for name in re.split(r",(?![^()]*\))", level[2]))
+        if named := re.fullmatch(
+            r"(?!SPECIES|GENDER|SEX|AGE)(.{1,60}?) ((?:(?:SPECIES|GENDER|SEX|AGE|TERMS) ?){2,})", words
+        ):
+            found.append(Line(number, f"Name: {named[1]}", apart=apart))
+            words, apart = named[2], False
         if any(character.isalnum() for character in words):
             found.append(Line(number, words, raw.lstrip().startswith("#"), apart))
             apart = False
         else:
             apart |= "|" not in words
-    return found
+    return _title_first(found) if re.match(r"\s*---\s*\n", text) else found
+
+
+def _title_first(page: list[Line]) -> list[Line]:
+    """Front matter with no name belongs to the note's title, which comes after it."""
+    title = next((line for line in page if line.heading), None)
+    if title is None or any(re.match(r"(?i)name\s*:", line.text) for line in page):
+        return page
+    return [title, *(line for line in page if line is not title)]
 
 
 def flattened(page: list[Line]) -> list[Line]:

@@ -36,7 +36,11 @@ def lead(text: str) -> str:
 
 
 def is_a_section(words: str) -> bool:
-    return bool(_SECTION.fullmatch(words))
+    return bool(_SECTION.fullmatch(words)) or (bool(words.split()) and all(map(_SECTION.fullmatch, words.split())))
+
+
+def is_a_sentence(text: str) -> bool:
+    return len(text.split()) >= 6 and bool(re.search(r"(?i)\b(?:s?he|they|his|her|their|was|were|had|who)\b", text))
 
 
 def describes(words: str) -> bool:

@@ -175,7 +175,10 @@ def _recruit(book: Book, block: _Block) -> Recruit:
     name = squeeze(_DEAD.sub("", block.name))
     career = _CAREER.match(name)
     parts = [part.text for part in block.parts if not naming.is_a_section(part.text) or re.search("[\\d,]", part.text)]
-    dead = any(map(_DEAD.search, (block.name, *parts)))
+    # Further down, a mark is more likely a contact's or a relative's.
+    dead = any(map(_DEAD.search, (block.name, *parts[:1]))) or any(map(_DEAD.match, parts))
+    story = [part for part in parts[1:] if naming.is_a_sentence(part) and "UPP" not in part]
+    parts = [part for part in parts if part not in story]
     try:
         if sum(map(len, parts)) > 4 * limits.STATS:
             raise Refusal("The description is too long. Keep the scores, skills and gear.")
@@ -183,6 +186,7 @@ def _recruit(book: Book, block: _Block) -> Recruit:
         line = statline.read(book, f"{career[0]}, {text}" if career else text, whole=True)
     except Refusal as refusal:
         raise Refusal(f"Line {block.line}: {refusal} Nobody was added.") from None
+    line.notes += story
     long = [note for note in line.notes if len(note) > limits.TEXT]
     line.notes = [note for note in line.notes if note not in long]
     left_out = [shorten(part, limits.NAME) for part in (*block.left_out, *long)]

@@ -58,7 +58,8 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 def _column(book: Book, heading: str) -> str | None:
     heading = heading.strip(" :")[: limits.NAME]
     is_medical = statline.skill_name(book, heading) == book.medical
-    return _COLUMNS.get(key(heading)) or book.score_named(heading) or (book.medical if is_medical else None)
+    numbered = "Weapons" if re.fullmatch(r"weapon\d", key(heading)) else None
+    return numbered or _COLUMNS.get(key(heading)) or book.score_named(heading) or (book.medical if is_medical else None)
 
 
 def _holds_scores(heading: str) -> bool:
@@ -67,8 +68,9 @@ def _holds_scores(heading: str) -> bool:
 
 def _check_header(book: Book, number: int, header: list[str], columns: list[str | None]) -> None:
     for column in columns:
-        if column and columns.count(column) > 1:
-            raise Refusal(f"Row {number}, the header, has two columns for {column}. Keep one.")
+        if column and column != "Weapons" and columns.count(column) > 1:
+            both = listing([cell for cell, other in zip(header, columns, strict=True) if other == column][:4], "and")
+            raise Refusal(f"Row {number}, the header, has two columns for {column}: {both}. Keep one.")
     required = [name for name, score in book.scores.items() if score.default is None and not score.optional]
     missing = [name for name in required if name not in columns]
     animals = "Hits" in columns and statline.CREATURE in book.bodies
@@ -118,8 +120,8 @@ def _cell(book: Book, recruit: Recruit, heading: str | None, column: str | None,
         raise Refusal(f"“{shorten(cell, 30)}” is under no heading. Put a list in one cell, in double quotes.")
     if column is None and cell.lower() == "npc":
         recruit.npc = True
-    elif column == "Status" and key(cell) in ("dead", "deceased", "kia"):
-        recruit.dead = True
+    elif column == "Status" and key(cell) in ("dead", "deceased", "kia", "alive", "active"):
+        recruit.dead = key(cell) not in ("alive", "active")
     elif column is None or column == "Status" or not _has_a_use(book, column, cell):
         recruit.left_out.append(shorten(heading, limits.NAME))
     elif len(cell) > limits.STATS:
@@ -143,7 +145,7 @@ def _add_to_line(book: Book, line: StatLine, column: str, cell: str) -> None:
         line.include(statline.read(book, "" if key(cell) == "none" else f"{column}: {cell}"))
     elif column in book.scores or column == book.medical:
         _number(book, line, column, cell)
-    else:
+    elif key(cell) != "none":
         line.include(statline.read(book, cell, whole=column == "Stats"))
 
 

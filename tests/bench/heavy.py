@@ -41,6 +41,19 @@ async def a_full_campaign(bot):
         await done(bot, line)
 
 
+async def hazards(bot):
+    await bot.play("/campaign start rules:mongoose")
+    rows = "".join(f"Pc{number},XXX777\n" for number in range(limits.CHARACTERS))
+    (bot.folder / "party.csv").write_text(f"Name,UPP\n{rows}")
+    await bot.play("/character import file:party.csv")
+    yield
+    # These nearly always do nothing, so that the party lives to be struck again.
+    for letter in "abcdefghijklmnopqrstuvwxyz"[: limits.EFFECTS]:
+        await done(bot, f"/hazard who:party kind:gas{letter} damage:3D-17 every:6s")
+    for line in ("/rest duration:10y force:true", "/status", "/undo", "/forecast who:Pc1"):
+        await done(bot, line)
+
+
 async def a_long_history(bot):
     await found(bot, [SERVER])
     await bot.play(f"{INJURE}\n/undo")
@@ -64,6 +77,7 @@ async def a_long_history(bot):
 LOADS = {
     "8 characters with 10 diseases each": diseases,
     "500 characters": a_full_campaign,
+    "500 characters in 10 hazards each": hazards,
     "120,000 entries": a_long_history,
 }
 

@@ -123,6 +123,21 @@ async def with_many_campaigns():
         yield "/injure on a server with 100 campaigns, against one", ours[0], theirs[0], "ms", 1.2
 
 
+async def in_a_fight():
+    async with started(2) as bot:
+        small, large = bot.discord.servers
+        for server, size in ((small, 6), (large, 50)):
+            await found(bot, [server], size, REFEREES, "mongoose", '"FFF777 Gun Combat 1, rifle"')
+            await bot.play("/combat start", server)
+        sure = "/attack who:Pc1 at:Ana dm:4"
+        ours, theirs = await in_turns(
+            (bot, small, [sure, "/undo"]), (bot, small, ["/injure who:Ana damage:3D", "/undo"])
+        )
+        yield "/attack that hits, against /injure", ours[0], theirs[0], "ms", 1.3
+        ours, theirs = await in_turns((bot, large, ["/combat next"]), (bot, small, ["/combat next"]))
+        yield "/combat next with 50 in the fight, against 6", ours[0], theirs[0], "ms", 1.5
+
+
 async def memory():
     async with started(2500) as bot, started(2500, entry=_FLOOR) as floor:
         await found(bot, bot.discord.servers)
@@ -167,5 +182,6 @@ MEASURES = {
     "history": with_a_long_history,
     "party": with_a_large_party,
     "campaigns": with_many_campaigns,
+    "fight": in_a_fight,
     "memory": memory,
 }

@@ -38,7 +38,21 @@ def line(random, rules, names=(*NAMES, '"Guard 1"'), secrets=False):
         f"/roll dice:2D {secret}": 1,
         "/undo": 2,
     }
-    if "afflict" in book.takes:
+    target = pick([name for name in names if name != who] or ['"Guard 2"'])
+    hazard = pick(
+        ("fall amount:5", "fire duration:12s", "vacuum", "thin-air", "radiation amount:2Dx20", "vacuum stop:true")
+    )
+    commands |= {
+        f"/attack who:{who} at:{target} {maybe('defense:dodge')} {secret}": 4,
+        f"/combat start who:{pick(('party', who))}": 1,
+        "/combat next": 2,
+        f"/drug who:{who} name:{pick(list(book.drugs))} {secret}": 3,
+        f"/hazard who:{who} kind:{hazard} {secret}": 2,
+        f"/hazard who:{who} kind:thirst damage:1 every:{pick(('1h', '1d'))} duration:3d {secret}": 1,
+    }
+    if book.diseases:
+        commands[f"/afflict who:{who} name:{pick(list(book.diseases))} {secret}"] = 2
+    else:
         kind, ability = pick(("poison", "disease")), pick(("Str", "Con"))
         commands[f'/afflict who:{who} kind:{kind} dc:15 damage:"1d4 {ability}" {secret}'] = 2
         commands[f"/injure who:{who} damage:2 to:{ability} permanent:true"] = 1

@@ -87,7 +87,8 @@ class Server:
             return self.dice.queue(lines.faces(line.removeprefix("!dice")))
         member, said = lines.speaker(line)
         action, rest = lines.command(said)
-        values = {name: self._value(action, name, value) for name, value in lines.leading_options(rest)[0].items()}
+        typed, _ = lines.leading_options(rest, lines.options(action))
+        values = {name: self._value(action, name, value) for name, value in typed.items()}
         self.typed += 1
         result = await self.members[member.id].slash(channel or self.channel, action.command, **values, **more)
         return self._checked(result)

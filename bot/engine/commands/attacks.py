@@ -111,7 +111,10 @@ def apply_hits(game: Game[C], action: ApplyHits) -> None:
         if (victim := victims.get(hit.who)) and not beyond_harm(victim):
             _land(game, victim, hit.wound)
     if any(victim.npc for victim in victims.values()):
-        game.events.insert(0, Event.of(happened.HitsLand(count=len(action.hits)), game.scene.now))
+        landed = happened.HitsLand(
+            count=len(action.hits), names=listing([one.name for one in victims.values()][:8], "and")
+        )
+        game.events.insert(0, Event.of(landed, game.scene.now))
 
 
 def _fire(game: Game[C], attacker: C, targets: list[C], aim: Aim, *, lands: bool) -> bool:
@@ -120,8 +123,12 @@ def _fire(game: Game[C], attacker: C, targets: list[C], aim: Aim, *, lands: bool
     rolls = [game.roll(shot.check)]
     wound = _damage(game, shot, rolls) if rolls[0].success else None
     outcome = (happened.Hit if wound else happened.Missed)(weapon=aim.weapon.name)
+    # An NPC's Effect, or one that its defence changed, is not the players' to know.
+    told = wound.effect if wound and not (attacker.npc or aim.defense) and targets[0].npc else 0
     for target in targets:
         event = game.report(outcome, target, *rolls, by=Medic(id=attacker.id))
+        if rolls and told:
+            game.report(happened.EffectAdded(effect=told))
         rolls = []
         if lands:
             care.take_part(game, target)

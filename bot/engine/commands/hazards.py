@@ -69,6 +69,9 @@ def endanger(game: Game[C], action: Endanger) -> None:
             one for one in victim.effects if (one.kind, one.name, one.secret) != ("hazard", kind, game.secret)
         ]
         conditions.add(victim, effect)
+        if kind in game.book.hazards and game.book.hazards[kind].peril and not damage:
+            game.report(happened.HazardHeldOff(name=kind, rounds=victim.scores["Con"]), victim, *rolls)
+            continue
         game.report(
             happened.HazardBegins(name=kind, damage=damage or _usual(game, kind), every=every, length=length),
             victim,

@@ -58,6 +58,8 @@ def start(game: Game[C], action: CombatStart) -> None:
         )
         return
     game.scene.order = Order(scores=scores, ready=sprung, acting=_NOBODY if turns else None)
+    if sprung and (edge := game.rules.first_round(game, 0, True)):
+        game.report(happened.Ambush(edge=edge))
     if turns:
         order.pass_turn(game)
 
@@ -74,8 +76,10 @@ def go_on(game: Game[C], _: CombatNext) -> None:
     present = game.scene.order
     acting = game.look(present.acting) if present else None
     if not (game.actor.referee or (acting and names.owns(game, acting))):
+        if not (present and present.acting):
+            raise NeedsReferee("Only a referee starts the next round.")
         raise NeedsReferee("It is not your turn. Only whoever's turn it is, or a referee, can go on.")
-    if present is None and game.scene.fight is None:
+    if present is None and (game.scene.fight is None or game.scene.secret_fight):
         raise Refusal("No fight is open. /combat start opens one, and rolls initiative.")
     if present and present.acting is not None and order.pass_turn(game):
         return

@@ -504,6 +504,20 @@ class AwaitsTheReferee(Happening): ...
 
 class HitsLand(Happening):
     count: int
+    names: str
+
+
+class EffectAdded(Happening):
+    effect: int
+
+
+class Ambush(Happening):
+    edge: int
+
+
+class HazardHeldOff(Happening):
+    name: str
+    rounds: int
 
 
 class Evades(Happening): ...

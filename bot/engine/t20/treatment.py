@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.engine import care, medics
+from bot.engine.calendar import HOUR
 from bot.engine.commands.treatment import SURGERY, require_living, require_out_of_care
 from bot.engine.game import Game
 from bot.engine.kinds import happened
@@ -21,7 +22,8 @@ from bot.engine.text import counted
 
 def remedies(game: Game[Traveller], patient: Traveller) -> list[str]:
     if patient.dead:
-        return ["resuscitate"] if patient.killed_by and not patient.tried_this_death else []
+        fresh = game.time(patient) - (patient.died or 0) <= HOUR
+        return ["resuscitate"] if fresh and patient.killed_by and not patient.tried_this_death else []
     if patient.dying:
         return ["stabilize"]
     assigned = {task for task in CONDITIONS if all(affliction.orders for affliction in _suffering(patient, task))}
