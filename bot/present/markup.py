@@ -11,7 +11,11 @@ _MARKUP = re.compile(r"\\(.)|\*\*|`")
 
 
 def escape(text: object) -> str:
-    return _NUMBERED.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", clean(str(text))))
+    words = clean(str(text))
+    # Most names and numbers need nothing, and a reply has dozens.
+    if words.replace(" ", "").isalnum():
+        return words
+    return _NUMBERED.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", words))
 
 
 def bold(marked: str) -> str:

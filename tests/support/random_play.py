@@ -38,7 +38,7 @@ def line(random, rules, names=(*NAMES, '"Guard 1"'), secrets=False):
         f"/roll dice:2D {secret}": 1,
         "/undo": 2,
     }
-    target = pick([name for name in names if name != who] or ['"Guard 2"'])
+    target = pick([name for name in names if name != who] or [who])
     hazard = pick(
         ("fall amount:5", "fire duration:12s", "vacuum", "thin-air", "radiation amount:2Dx20", "vacuum stop:true")
     )

@@ -46,8 +46,8 @@ class Attack(Action):
         return names.may_be_many(self.at) or "(" in (self.weapon or "")
 
 
-def prepare(game: Game[C], action: Attack, *, show: bool = True) -> tuple[C, Aim, list[C]]:
-    """The attacker, their aim and the targets, or a refusal. No die is rolled."""
+def prepare(game: Game[C], action: Attack, *, show: bool = True) -> tuple[C, Aim, list[C], Shot]:
+    """The attacker, their aim, the targets and the first shot, or a refusal. No die is rolled."""
     attacker = _attacker(game, action, show)
     targets = names.find_several(game, action.at, show=show, skip=lambda one: beyond_harm(one) or one.id == attacker.id)
     weapon = _weapon(game, attacker, action.weapon)
@@ -63,12 +63,12 @@ def prepare(game: Game[C], action: Attack, *, show: bool = True) -> tuple[C, Aim
     if len(targets) > shot.attacks and not shot.blast:
         most = "one target" if shot.attacks == 1 else f"up to {shot.attacks} targets"
         raise Refusal(f"The {weapon.name} has {most} in this mode. Only auto fire and a blast have several.")
-    return attacker, aim, targets
+    return attacker, aim, targets, shot
 
 
 @plays(Attack)
 def attack(game: Game[C], action: Attack) -> None:
-    attacker, aim, targets = prepare(game, action)
+    attacker, aim, targets, first = prepare(game, action)
     lands = game.actor.referee or game.scene.apply_hits
     if lands:
         care.open_fight(game)
@@ -76,10 +76,13 @@ def attack(game: Game[C], action: Attack) -> None:
     if not game.secret:
         at = ",".join(names.by_id(target.id) for target in targets)
         attacker.aim = action.model_dump(include={"weapon", "range", "mode"}, exclude_none=True) | {"at": at}
-    first = game.rules.shot(game, attacker, targets[0], aim)
     standing = (target for target in islice(cycle(targets), first.attacks * len(targets)) if not target.dead)
     volleys = [targets] if first.blast else ([target] for target in islice(standing, first.attacks))
-    hits = [_fire(game, attacker, volley, aim, lands=lands) for volley in volleys]
+    hits: list[bool] = []
+    for volley in volleys:
+        # A later shot meets what the earlier ones have left.
+        shot = game.rules.shot(game, attacker, volley[0], aim) if hits else first
+        hits.append(_fire(game, attacker, volley, aim, shot, lands=lands))
     if first.cost:
         game.report(first.cost)
     if any(hits) and not lands:
@@ -117,9 +120,8 @@ def apply_hits(game: Game[C], action: ApplyHits) -> None:
         game.events.insert(0, Event.of(landed, game.scene.now))
 
 
-def _fire(game: Game[C], attacker: C, targets: list[C], aim: Aim, *, lands: bool) -> bool:
+def _fire(game: Game[C], attacker: C, targets: list[C], aim: Aim, shot: Shot, *, lands: bool) -> bool:
     """One roll to hit, for one target or all of a blast's."""
-    shot = game.rules.shot(game, attacker, targets[0], aim)
     rolls = [game.roll(shot.check)]
     wound = _damage(game, shot, rolls) if rolls[0].success else None
     outcome = (happened.Hit if wound else happened.Missed)(weapon=aim.weapon.name)

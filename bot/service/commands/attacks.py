@@ -21,7 +21,7 @@ class OddsAttack(Attack):
 async def odds_of_attack(turn: Turn, action: OddsAttack) -> Shown:
     game = turn.game()
     refuse_unused(game.book, action)
-    attacker, aim, [target, *_] = prepare(game, action, show=False)
+    attacker, aim, [target, *_], _ = prepare(game, action, show=False)
     blind = target.npc and not turn.actor.referee
     shot = game.rules.shot(game, attacker, None if blind else target, aim)
     odds = await asyncio.to_thread(attack_odds, game, shot, target if turn.actor.referee else None)
