@@ -87,7 +87,7 @@ def turns(game: Game) -> list[str]:
 
 def _unbroken(name: str) -> str:
     """A phone must not wrap Guard 2 before its number."""
-    return re.sub(r" (?=\d+$)", "\xa0", escape(name))
+    return re.sub(r" (?=\d+$)", "\xa0", escape(name)) if " " in name else escape(name)
 
 
 def party(game: Game, *, on_board: bool = False) -> Reply:

@@ -175,13 +175,15 @@ def _attacker(game: Game[C], action: Attack, show: bool) -> C:
     if attacker is None:
         raise Refusal("Give who: the character who attacks.")
     names.require_control(game, attacker)
-    simultaneous = game.rules.initiative(game, attacker, False) is None
-    just_felled = (
-        simultaneous and game.scene.fight and attacker.frozen is None and attacker.felled == game.time(attacker)
-    )
-    if (word := order.cannot_act(game, attacker)) and not just_felled:
+    if (word := order.cannot_act(game, attacker)) and not _has_a_last_shot(game, attacker):
         raise Refusal(f"{attacker.name} is {word}, and can't attack.")
     return attacker
+
+
+def _has_a_last_shot(game: Game[C], attacker: C) -> bool:
+    """Where everyone acts at once, someone felled in a round can attack until it ends."""
+    just_felled = game.scene.fight is not None and attacker.frozen is None and attacker.felled == game.time(attacker)
+    return just_felled and game.rules.initiative(game, attacker, False) is None
 
 
 def _weapon(game: Game[C], attacker: C, typed: str | None) -> Weapon:
