@@ -202,7 +202,7 @@ async def test_foundry_brings_creatures_weapons_and_only_the_armor_that_is_worn(
         "type": "traveller",
         "system": {"characteristics": {name: {"value": 7} for name in names}, "primaryArmor": {"value": 20}},
         "items": [
-            {"name": "Coat", "type": "armor", "system": {"armor": 5, "equipped": "equipped"}},
+            {"name": "Coat", "type": "armor", "system": {"armor": 5, "equipped": "Equipped "}},
             {"name": "Suit", "type": "armor", "system": {"armor": 9, "equipped": "ship"}},
             {"name": "Plates", "type": "augment", "system": {"equipped": "equipped"}, "effects": [plates]},
             {"name": "Zip Gun", "type": "weapon", "system": gun},

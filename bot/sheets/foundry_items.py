@@ -100,4 +100,5 @@ def _is_armor(item: dict[str, Any]) -> bool:
 
 def _worn(item: dict[str, Any]) -> bool:
     system = system_of(item)
-    return system.get("equipped") in ("equipped", True) or key(str(system.get("status"))) == "equipped"
+    states = {key(str(system.get(field))).rstrip(".") for field in ("equipped", "status")}
+    return bool(states & {"equipped", "true"})
