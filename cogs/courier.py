@@ -58,7 +58,7 @@ class Courier(commands.Cog):
         if answer.itself_the_log and delivered:
             self._note_sent(seat, entry.number)
         if moved or not (answer.itself_the_log and delivered):
-            self._deliveries.ask(seat.id, hurry=moved)
+            self._deliveries.ask(seat.id, hurry=moved or (seat.id, entry.number) in self.order.held)
 
     async def reach_referee(self, server: str, interaction: discord.Interaction) -> None:
         """For a server with one campaign."""

@@ -50,6 +50,9 @@ class Desk:
             with self._courier.answering(interaction.token):
                 answer = await work(caller)
                 in_turn = await self._courier.make_way(answer, interaction.token)
+                # It would go as a follow-up, and after a crash Discord can't be asked whether one arrived.
+                if in_turn and response.deferred_privately and self._courier.order.hold(answer):
+                    in_turn = False
                 shown = answer if in_turn else replace(answer, reply=notices.ahead_of_the_log(answer.reply))
                 delivered = await response.send(shown)
                 self._courier.answered(answer, delivered=delivered and in_turn)

@@ -58,8 +58,15 @@ class LogOrder:
                 while ahead := self._ahead_of(mine):
                     await asyncio.wait([ahead])
         except TimeoutError:
-            self.held[mine.campaign, mine.number] = answer.reply
+            self.hold(answer)
             return False
+        return True
+
+    def hold(self, answer: Answer) -> bool:
+        """Leave an answer to the courier, if it is a line of the log."""
+        if not (answer.seat and answer.entry and answer.itself_the_log):
+            return False
+        self.held[answer.seat.id, answer.entry.number] = answer.reply
         return True
 
     def must_wait_at(self, campaign: int, line: Line) -> bool:

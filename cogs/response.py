@@ -28,6 +28,7 @@ class Response:
         self._timer = asyncio.get_running_loop().call_later(pacing.defer, self._start_deferring)
         # Its result is whether the placeholder is private, or None if there is none.
         self._deferring: asyncio.Task[bool | None] | None = None
+        self.deferred_privately = False
         self._lapsed = False
         self._handed_over = False
 
@@ -75,7 +76,8 @@ class Response:
 
     def _start_deferring(self, private: bool | None = None) -> None:
         if self._deferring is None:
-            self._deferring = asyncio.create_task(self._defer(self._caller.private if private is None else private))
+            self.deferred_privately = self._caller.private if private is None else private
+            self._deferring = asyncio.create_task(self._defer(self.deferred_privately))
 
     async def _defer(self, private: bool) -> bool | None:
         try:

@@ -237,3 +237,15 @@ async def test_with_no_bot_user_it_says_so_once_and_gives_the_invitation(bot):
     [notice] = [text(message) for exchange in said for message in exchange.followups]
     assert "not a member" in notice
     assert "oauth2/authorize?client_id=1&scope=bot" in notice
+
+
+async def test_a_line_deferred_in_private_is_not_posted_twice_after_a_crash(bot):
+    await bot.start()
+    await begin(bot, log=TABLE)
+    await bot.play("/injure who:Ana damage:2")
+    await bot.say("/undo", age=2)
+    await until(lambda: 4 in bot.discord.entries(TABLE))
+    await bot.kill()
+    await bot.start()
+    await until(lambda: not bot.query("SELECT 1 FROM outbox"))
+    assert bot.discord.entries(TABLE) == [1, 2, 3, 4]
