@@ -243,9 +243,13 @@ async def test_a_line_deferred_in_private_is_not_posted_twice_after_a_crash(bot)
     await bot.start()
     await begin(bot, log=TABLE)
     await bot.play("/injure who:Ana damage:2")
-    await bot.say("/undo", age=2)
-    await until(lambda: 4 in bot.discord.entries(TABLE))
-    await bot.kill()
+    # The crash must come before the line is marked as sent.
+    with closing(sqlite3.connect(bot.db)) as connection:
+        connection.execute("CREATE TRIGGER keep BEFORE DELETE ON outbox BEGIN SELECT RAISE(IGNORE); END")
+        await bot.say("/character adjust who:Ana stats:full", age=2)
+        await until(lambda: 4 in bot.discord.entries(TABLE))
+        await bot.kill()
+        connection.execute("DROP TRIGGER keep")
     await bot.start()
     await until(lambda: not bot.query("SELECT 1 FROM outbox"))
     assert bot.discord.entries(TABLE) == [1, 2, 3, 4]
