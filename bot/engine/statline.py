@@ -36,6 +36,7 @@ _BRACKETED = re.compile(
     rf"(?P<name>{equipment.NAME})(?P<bonus>[+-]\d)? ?\((?P<figures>(?:[^()]|\([^()]*\))*)\)(?![-\s:]*\d+\s*(?:[,;]|$))"
 )
 _WITH_TL = re.compile(rf"(?P<name>{equipment.NAME})(?P<bonus>[+-]\d\b)?")
+HITS = re.compile(r"\bhits\s*[:=]?\s*\d", re.IGNORECASE)
 PRINTED_ANIMAL = re.compile(
     r"(?:^\d+ )?(?P<what>[^\W\d][^\d]*?) ?(?P<weight>\d+ ?kg) (?P<hits>\d+ ?/ ?\d+) "
     r"(?P<armor>[a-z][a-z +\d]*?) (?P<wound>\d+(?:D(?:[+-]\d+)?)?) "
@@ -117,6 +118,11 @@ def skill_name(book: Book, typed: str) -> str:
     return name[:1].upper() + name[1:]
 
 
+def gear_in(book: Book, text: str) -> list[str]:
+    """The book's gear that is named anywhere in a text."""
+    return [gear for gear, aliases in book.gear.items() if any(key(word) in key(text) for word in (gear, *aliases))]
+
+
 def read(book: Book, text: str, *, editing: bool = False, whole: bool = False) -> StatLine:
     """When `editing`, a minus removes an item. A `whole` sheet is expected to hold every score."""
     rest = straighten(text)
@@ -157,7 +163,7 @@ def _unless_stowed(line: StatLine, part: str) -> str:
 
 def is_a_creature(book: Book, text: str) -> bool:
     """Whether a sheet has Hits in place of characteristics."""
-    hits = re.search(r"\bhits\s*[:=]?\s*\d", text, re.IGNORECASE) or PRINTED_ANIMAL.search(text)
+    hits = HITS.search(text) or PRINTED_ANIMAL.search(text)
     if CREATURE not in book.bodies or not hits:
         return False
     return not (

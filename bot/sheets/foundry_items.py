@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bot.engine import arms, equipment, limits
+from bot.engine import arms, equipment, limits, statline
 from bot.engine.books import Book
 from bot.engine.commands.roster import Recruit
 from bot.engine.refusal import Refusal
@@ -21,7 +21,7 @@ def take(book: Book, recruit: Recruit, actor: dict[str, Any]) -> None:
     pieces = []
     for item in items[: limits.SHEET_ITEMS]:
         name = shorten(clean(str(item.get("name", ""))), limits.NAME)
-        kits = [gear for gear, aliases in book.gear.items() if any(key(word) in key(name) for word in (gear, *aliases))]
+        kits = statline.gear_in(book, name)
         recruit.line.gear |= dict.fromkeys(kits, 1)
         weapon = _weapon(book, name, system_of(item)) if name and kind_of(item) == "weapon" else None
         piece = _armor(book, name or "Armor", item)

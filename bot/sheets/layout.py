@@ -114,9 +114,7 @@ def _broken(book: Book, before: str, after: str) -> bool:
     # Half of a skill's name ends a list of skills, and the other half begins the next line.
     in_a_list = re.search(r"[^\W\d]\)?[ -]?\d[,;] ?[^\d,;:()]+$", before[-200:])
     rest_of_one = re.match(r"[^\W\d][^\d,;:]*\d ?(?:[,;.]|$)", after) and not statline.ASIDE.match(after)
-    is_whole = equipment.from_the_tables(book, last) or any(
-        key(word) in key(last) for gear, aliases in book.gear.items() for word in (gear, *aliases)
-    )
+    is_whole = equipment.from_the_tables(book, last) or statline.gear_in(book, last)
     return bool(in_a_list and rest_of_one and not is_whole and not re.match(r"[A-Z]{4,} ", after))
 
 

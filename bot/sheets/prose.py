@@ -16,7 +16,6 @@ _NAME = re.compile(r"(?:(?:character|full) )?name\s*[:=]\s*(.*)", re.IGNORECASE)
 _WORLD = re.compile(r"\b[A-EX][0-9A-Z]{6}-[0-9A-Z]\b(?<![A-Z]{7}-.)", re.IGNORECASE)
 _AGE = re.compile(r"\bage:?\s*\d|\d+ (?:yrs?|years)\.? old", re.IGNORECASE)
 _STRENGTH = re.compile(r"\b(?:STR|Strength)\b\s*[:=]?\s*[0-9A-H]\d?\b", re.IGNORECASE)
-_HITS = re.compile(r"\bhits\s*[:=]?\s*\d", re.IGNORECASE)
 STAMINA = re.compile(r"\b(?:St(?:amina)?/L\w+|Stamina)\s*[:=]?\s*\d", re.IGNORECASE)
 _DEAD = re.compile(
     r"[†✝☠]\ufe0f?|[(\[](?:dead|deceased|died\b[^()\[\]]*|KIA)[)\]]|\bstatus: ?(?:dead|deceased|KIA)\b"
@@ -89,7 +88,7 @@ def _take(book: Book, blocks: list[_Block], line: Line) -> None:
     if profile and current.scored and re.fullmatch(r"\d{4}00", profile[0]) and not _AGE.search(text):
         raise Refusal(f"{profile[0]} could be cash or a UPP. Write Cr{profile[0]} or UPP {profile[0]}.")
     scores = profile or _STRENGTH.search(bare)
-    hits = _HITS.search(text) if not scores and _begins_a_creature(book, current, text) else None
+    hits = statline.HITS.search(text) if not scores and _begins_a_creature(book, current, text) else None
     if not (scores or hits or labelled):
         _go_on(current, replace(line, text=text), bare)
         return
@@ -124,7 +123,7 @@ def _take_d20(book: Book, blocks: list[_Block], line: Line) -> None:
 
 def _begins_a_creature(book: Book, current: _Block, text: str) -> bool:
     """A traveller's sheet can give Hits too. Under one, they are a creature's only with a name of their own."""
-    hits = _HITS.search(text)
+    hits = statline.HITS.search(text)
     if not hits or statline.CREATURE not in book.bodies:
         return False
     fresh = any((part.apart or part.heading) and not naming.describes(part.text) for part in _open(current)[-1:])
