@@ -89,6 +89,11 @@ def weekday(time: int) -> str:
     return _WEEKDAYS[(day - 1) % 7] if day else "Holiday"
 
 
+def unit_name(seconds: int) -> str:
+    """The plural name of the unit that is this long. Only a round has a length that depends on the rules."""
+    return max((name for name, length in _UNITS.items() if length == seconds), key=len, default="rounds")
+
+
 def span(seconds: int, parts: int = 5) -> str:
     """Write seconds as `1 day 12 hours`, using at most `parts` units."""
     words = []

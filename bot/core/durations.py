@@ -4,16 +4,15 @@ import re
 
 from bot.core import limits
 from bot.core.books import Book
-from bot.core.calendar import HOUR, YEAR, parse_interval
+from bot.core.calendar import HOUR, YEAR, parse_interval, unit_name
 from bot.core.dice.notation import parse_pool
 from bot.core.dice.rolls import Roll
 from bot.core.game import Game
 from bot.core.refusal import Refusal
 from bot.core.state import C
-from bot.core.text import fold
+from bot.core.text import COUNT, fold, read_count
 
-_COUNTS = {None: 1, "a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
-_JUMPS = re.compile(r"(?:([0-9]{1,6}|a|one|two|three|four|five|six) ?)?jumps?")
+_JUMPS = re.compile(rf"(?:({COUNT}) ?)?jumps?")
 _MOST_JUMPS = 16
 
 
@@ -27,7 +26,7 @@ def interval(book: Book, typed: str) -> tuple[str, int]:
     jumps = _JUMPS.fullmatch(fold(typed))
     if jumps is None:
         return parse_interval(typed, book.round)
-    count = _COUNTS.get(jumps[1]) or int(jumps[1])
+    count = read_count(jumps[1] or "1")
     if not 1 <= count <= _MOST_JUMPS:
         raise Refusal(f"Give from 1 to {_MOST_JUMPS} jumps.")
     hours, dice = count * book.jump_hours, count * book.jump_dice
@@ -38,7 +37,7 @@ def roll_length(game: Game[C], dice: str, unit: int, purpose: str = "How long") 
     """Ruling: a rolled length is at least one unit, and at most the longest that can be typed."""
     if not dice:
         return unit, ()
-    roll = game.throw(parse_pool(dice), purpose)
+    roll = game.throw(parse_pool(dice), f"{purpose}, in {unit_name(unit)}")
     return min(max(1, roll.total) * unit, limits.YEARS * YEAR), (roll,)
 
 

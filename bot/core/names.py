@@ -8,17 +8,14 @@ from bot.core import limits, shared_events
 from bot.core.game import Game
 from bot.core.refusal import NeedsReferee, NobodyCalled, Refusal, Unknown
 from bot.core.state import C, Character
-from bot.core.text import fold, listing, nearest, squeeze, unaccented
+from bot.core.text import COUNT, fold, listing, nearest, read_count, squeeze, unaccented
 
 GROUPS = ("party", "npcs")
 AUTODOC = "autodoc"
 _BY_ID = "*#"
 _EXCEPT = re.compile(r",? (?:except for|except|but not|but|other than) ", re.IGNORECASE)
 _AND = re.compile(r"(?:^| )(?:and|&) ", re.IGNORECASE)
-_COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
-_RANDOM = re.compile(
-    rf"(?:([0-9]{{1,3}}|{'|'.join(_COUNTS)}) )?(?:at )?random(?: (?:of |from )?(?:the )?(party|npcs|.*\*.*))?"
-)
+_RANDOM = re.compile(rf"(?:({COUNT}) )?(?:at )?random(?: (?:of |from )?(?:the )?(party|npcs|.*\*.*))?")
 
 
 def by_id(identity: int) -> str:
@@ -113,7 +110,7 @@ def with_draws_made(game: Game[C], typed: str) -> str:
     for part, draw in [(part, draws[part]) for part in parts if part in draws]:
         group = _members(game, draw[2] or "party")
         candidates = [member for member in group if member.known and not member.dead and member.id not in taken]
-        drawn = _draw(game, candidates, _COUNTS.get(draw[1]) or int(draw[1] or 1), part)
+        drawn = _draw(game, candidates, read_count(draw[1] or "1"), part)
         taken |= set(drawn)
         parts[parts.index(part)] = ",".join(map(by_id, drawn))
     return ",".join(parts) + typed[len(wanted) :] if set(parts) & set(_parts(wanted)) else ",".join(parts)

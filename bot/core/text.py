@@ -17,6 +17,15 @@ _BREAKS = re.compile(r"[\t\n\r\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PIECE = 1000
+_NUMBERED_NAME = re.compile(r"(.+) ([1-9][0-9]{0,5})")
+
+_NUMBER_WORDS = (
+    "one two three four five six seven eight nine ten "
+    "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
+)
+COUNT_WORDS = {"a": 1} | {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
+# A pattern for a count in figures or in words, which `read_count` reads.
+COUNT = "|".join(["[0-9]{1,6}", *sorted(COUNT_WORDS, key=len, reverse=True)])
 
 
 def clean(text: str) -> str:
@@ -79,6 +88,16 @@ def pick(typed: str, terms: Iterable[str]) -> str | None:
 def nearest(typed: str, terms: Iterable[str], *, most: int = 3, likeness: float = 0.6) -> list[str]:
     """The terms that a mistyped word may have meant, likeliest first. `likeness` runs from 0 (any) to 1 (the same)."""
     return difflib.get_close_matches(typed, terms, most, likeness)
+
+
+def read_count(text: str) -> int:
+    return COUNT_WORDS.get(text.lower()) or int(text)
+
+
+def split_number(name: str) -> tuple[str, int]:
+    """Split a name such as Guard 2 into Guard and 2. The number of a name that has none is 0."""
+    numbered = _NUMBERED_NAME.fullmatch(name)
+    return (numbered[1], int(numbered[2])) if numbered else (name, 0)
 
 
 def listing(words: Iterable[str], last: str = "or") -> str:

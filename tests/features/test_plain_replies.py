@@ -37,7 +37,7 @@ async def test_each_patient_is_headed_by_the_advised_route(local):
 
 async def test_a_disease_says_what_its_die_of_time_is_for(local):
     await local.sample("mongoose")
-    assert "Time until that roll: 1D" in await local.text("!dice d6:1,1,1,1\n/afflict who:Ana name:pneumonia")
+    assert "Time until that roll, in weeks: 1D" in await local.text("!dice d6:1,1,1,1\n/afflict who:Ana name:pneumonia")
 
 
 async def test_a_waiting_hit_shows_its_damage_with_the_effect(local):

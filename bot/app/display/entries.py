@@ -181,7 +181,9 @@ def _title(all_told: list[VisibleEvent]) -> tuple[str, VisibleEvent | None]:
     subjects = {told.who for told in leading if told.at is None and told.who}
     if headline.who and not stop and len(subjects) > 1 and not words.leads:
         several = words.several or "{count} characters are affected"
-        text = fill_first((several,), headline.facts | {"count": len(subjects)})
+        amounts = (told.facts.get("amount") for told in leading if told.kind == headline.kind)
+        in_all = sum(amount for amount in amounts if isinstance(amount, int))
+        text = fill_first((several,), headline.facts | {"count": len(subjects), "in_all": in_all})
         return f"{text}: {_bad_news(state, fallen)}" if fallen else text, None
     text = fill_first(words.say, headline.facts)
     # What an attack did to its target is told by the events after it.

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from itertools import islice
+from typing import NamedTuple
 
 from bot.app.display import entries
 from bot.app.display.markup import escape
 from bot.app.display.phrases import fill_first, phrase
 from bot.app.display.telling import VisibleEvent, visible_event
 from bot.core import money, shared_events
-from bot.core.calendar import span
+from bot.core.calendar import HOUR, span
 from bot.core.events import Event, Ref
 from bot.core.game import Game
 from bot.core.journal import Entry
@@ -94,13 +95,19 @@ def tell(reader: StoryReader, chapter: Chapter, game: Game, *, secrets_of: str |
     newest = list(islice(standing, MOST_ENTRIES))
     teller = _Teller(reader, game, chapter.after)
     for entry in reversed(newest):
-        if not reader.is_taken_back(entry.number) and entry.command not in ("undo", "redo"):
+        if _stands(reader, entry):
             teller.add(entry)
     told = teller.finish()
     if len(newest) < MOST_ENTRIES:
         return told
     cut = "This chapter is too long to tell from its start. /history has the rest."
     return [Happening(cut, Weight.DEATH, newest[-1].at, newest[-1].number), *told]
+
+
+class _Fall(NamedTuple):
+    entry: int
+    at: int
+    name: str
 
 
 @dataclass
@@ -112,7 +119,7 @@ class _Fight:
     foes: list[str] = field(default_factory=list)
     # The ids that its NPCs' names stood for when it began.
     ids: dict[str, int | None] = field(default_factory=dict)
-    fallen: dict[int | None, tuple[int, str]] = field(default_factory=dict)
+    fallen: dict[int | None, _Fall] = field(default_factory=dict)
 
 
 def _started(entry: Entry, started: combat_events.FightStarted) -> _Fight:
@@ -120,23 +127,32 @@ def _started(entry: Entry, started: combat_events.FightStarted) -> _Fight:
     return _Fight(entry.number - 1, entry, list(started.foes or ()), ids)
 
 
-def _fight_left_open(reader: StoryReader, after: int) -> _Fight:
-    """The fight that was going on when the chapter before was closed, if one was."""
+def _fight_left_open(reader: StoryReader, after: int) -> list[Entry]:
+    """The entries, oldest first, of the fight that was going on when the chapter before was closed, if one was."""
+    found = []
     for entry in islice(reader.newest(0, after, ""), _MOST_OF_A_FIGHT):
-        for event in reversed(entry.events if entry.public and not reader.is_taken_back(entry.number) else []):
-            if not visible_event(event, referee=False):
-                continue
-            if event.is_a(time_events.FightClosed):
-                return _Fight(after)
-            if started := event.read(combat_events.FightStarted):
-                return replace(_started(entry, started), began=None)
-    return _Fight(after)
+        if entry.public and _stands(reader, entry):
+            found.append(entry)
+            for event in reversed(entry.events):
+                if event.is_a(time_events.FightClosed) and visible_event(event, referee=False):
+                    return []
+                if event.is_a(combat_events.FightStarted) and visible_event(event, referee=False):
+                    return found[::-1]
+    return []
+
+
+def _stands(reader: StoryReader, entry: Entry) -> bool:
+    return not reader.is_taken_back(entry.number) and entry.command not in ("undo", "redo")
 
 
 class _Teller:
     def __init__(self, reader: StoryReader, game: Game, after: int) -> None:
-        self._reader, self._game, self._fight = reader, game, _fight_left_open(reader, after)
+        self._reader, self._game, self._fight = reader, game, _Fight(after)
         self._told: list[Happening] = []
+        # Its earlier part was told in the chapter before, but its line here must say who took part and who fell.
+        for entry in _fight_left_open(reader, after):
+            self.add(entry)
+        self._told, self._fight.began = [], None
 
     def add(self, entry: Entry) -> None:
         if note := entry.events[0].read(events.Note):
@@ -175,7 +191,7 @@ class _Teller:
         if started := event.read(combat_events.FightStarted):
             self._fight = _started(entry, started)
         elif closed := event.read(time_events.FightClosed):
-            self._close_the_fight(entry, closed.npcs or [], closed.party)
+            self._close_the_fight(entry, closed, event.at)
         elif told.is_a(characters_events.Added) and who and not who.npc:
             self._name("{names} join{s}.", who, entry)
         elif told.is_a(characters_events.Met) and who:
@@ -198,16 +214,20 @@ class _Teller:
     def _add_fate(self, entry: Entry, event: Event, told: VisibleEvent, who: Ref) -> None:
         """Note a fall, a death or a return to life."""
         if "dead" in told.gained or (event.is_a(shared_events.Died) and entry.command == "notice"):
-            self._fight.fallen[who.id] = entry.number, who.name
+            self._fight.fallen[who.id] = _Fall(entry.number, event.at, who.name)
             weight = Weight.FIGHT if who.npc else Weight.DEATH
             self._told.append(Happening(f"💀 {escape(who.name)} dies.", weight, event.at, entry.number, who.id))
         elif "dead" in told.lost or event.is_a(shared_events.Lives):
             self._say(f"{escape(who.name)} is alive again.", Weight.DEATH, entry)
         elif "unconscious" in told.gained:
-            self._fight.fallen.setdefault(who.id, (entry.number, who.name))
+            self._fight.fallen.setdefault(who.id, _Fall(entry.number, event.at, who.name))
 
-    def _close_the_fight(self, entry: Entry, npcs: list[int], side: list[int] | None) -> None:
+    def _close_the_fight(self, entry: Entry, closed: time_events.FightClosed, at: int) -> None:
         fight, self._fight = self._fight, _Fight(entry.number)
+        npcs, side = closed.npcs or [], closed.party
+        order = entry.image.scene.order if entry.image and entry.image.scene else None
+        # Ruling: nothing marks the start of a fight that a wound opened, so its falls are those of its last hour.
+        falls = {who: fall for who, fall in fight.fallen.items() if order or at - fall.at < HOUR}
         appearances = self._reader.first_appearances(fight.after, entry.number - 1, _MOST_OF_A_FIGHT)
         seen = {
             ref.id: ref
@@ -221,9 +241,8 @@ class _Teller:
         ids = {character.name: character.id for character in self._game.characters} | fight.ids
         named = {ids.get(name) or name: name for name in fight.foes}
         named |= {npc: seen[npc].name for npc in sorted(npcs) if npc in seen}
-        named |= {who: name for who, (_, name) in fight.fallen.items() if who and who in named}
+        named |= {who: fall.name for who, fall in falls.items() if who and who in named}
         foes = list(dict.fromkeys(name for who, name in named.items() if who not in allies))
-        order = entry.image.scene.order if entry.image and entry.image.scene else None
         if not (foes or order):
             # A wound with no foe opens a fight only as far as the rules are concerned.
             return
@@ -242,7 +261,7 @@ class _Teller:
         text = f"⚔️ {short_names(party)} fight{'' if party[1:] else 's'}" if party else "⚔️ The party fights"
         text += f" {short_names(foes)}" if foes else ""
         text += f" for {counted(order.round, 'round')}." if order else "."
-        fallen = [name for who, (_, name) in sorted(fight.fallen.items(), key=lambda pair: pair[0] or 0)]
+        fallen = [fall.name for _, fall in sorted(falls.items(), key=lambda pair: pair[0] or 0)]
         self._say(f"{text} Down: {short_names(fallen)}." if fallen else text, Weight.FIGHT, fight.began or entry)
         if not fight.began:
             # It came before whatever ended it. The lines are sorted by entry at the end.
@@ -252,7 +271,7 @@ class _Teller:
         """Take back the falls and deaths of a wound that has been placed differently."""
         self._told = [line for line in self._told if not (line.entry == number and line.who and line.who in characters)]
         fallen = self._fight.fallen.items()
-        self._fight.fallen = {who: fall for who, fall in fallen if fall[0] != number or who not in characters}
+        self._fight.fallen = {who: fall for who, fall in fallen if fall.entry != number or who not in characters}
 
     def _say(self, text: str, weight: Weight, entry: Entry) -> None:
         self._told.append(Happening(text, weight, entry.at, entry.number))

@@ -1,12 +1,12 @@
 """Counts and plurals as people type them: `3 thugs`, `two crewmen`, `rat x4`."""
 
 import re
-import tomllib
 from functools import cache
 from typing import Any
 
 import data
 from bot.core.refusal import Refusal
+from bot.core.text import COUNT_WORDS
 
 _ENDINGS = (("men", "man"), ("ies", "y"), ("ves", "f"), ("sses", "ss"), ("ches", "ch"), ("shes", "sh"), ("xes", "x"))
 
@@ -40,12 +40,11 @@ def singular(name: str) -> str:
     return name[:-1] if re.search(r"(?i)[^sui]s$", word) else name
 
 
-@cache
 def words() -> dict[str, Any]:
-    listed: dict[str, Any] = tomllib.loads(data.read("stock.toml"))["words"]
+    listed: dict[str, Any] = data.tables("stock.toml")["words"]
     return listed
 
 
 @cache
 def _counts() -> dict[str, int]:
-    return {**{word: number for number, word in enumerate(words()["counts"], 1)}, **words()["other_counts"]}
+    return {**COUNT_WORDS, **words()["other_counts"]}

@@ -1,12 +1,12 @@
 """What characters add to the shared path: their commands and autocomplete."""
 
-import re
 from typing import ClassVar
 
 from bot.app.feature import Feature
 from bot.app.suggestions import Others, Suggester, controlled_characters, named_characters
 from bot.core import names
 from bot.core.game import Game
+from bot.core.text import split_number
 from bot.features.characters import views
 from bot.features.characters.commands import adding, adjusting, drawing, editing, forms, imports, purses, roster, sheet
 from bot.features.medicine.rules import triage
@@ -20,7 +20,7 @@ def _characters(game: Game, _: Others) -> list[str]:
 
 def several_characters(game: Game, others: Others) -> list[str]:
     everyone = _characters(game, others)
-    stems = [match[1] for name in everyone if (match := re.fullmatch(r"(.+) \d+", name))]
+    stems = [stem for stem, number in map(split_number, everyone) if number]
     groups = [f"{stem}*" for stem in dict.fromkeys(stems) if stems.count(stem) > 1]
     party = sum(not character.npc for character in game.characters)
     return [*everyone[:party], *groups, *((*names.GROUPS, "random") if game.actor.referee else ()), *everyone[party:]]

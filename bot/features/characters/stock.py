@@ -1,11 +1,9 @@
 """Stock characters: a type, an experience and any gear, such as `elite guard with a rifle`, as a sheet."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 import data
@@ -176,6 +174,5 @@ def _rules(book: Book, table: str) -> str:
     )
 
 
-@cache
 def _file() -> dict[str, Any]:
-    return tomllib.loads(data.read("stock.toml"))
+    return data.tables("stock.toml")

@@ -15,7 +15,7 @@ from bot.core.calendar import date, short_stamp, span, time_of_day, weekday
 from bot.core.events import Timer
 from bot.core.game import Game
 from bot.core.state import Character
-from bot.core.text import listing
+from bot.core.text import listing, split_number
 from bot.features.characters import sheet_lines
 from bot.features.combat.rules import hits, order, weapons
 from bot.features.medicine.rules import effects, triage
@@ -23,7 +23,6 @@ from bot.features.medicine.rules.triage import Urgency
 from bot.features.recovery import views as recovery_views
 from bot.features.time.rules import clock
 
-_NUMBERED = re.compile(r"(.+) [1-9][0-9]{0,5}")
 _MOST_DUE = 3
 _MOST_TURNS = 12
 _STATE_IN_A_TITLE = 40
@@ -122,10 +121,11 @@ def squads(game: Game, characters: Iterable[Character]) -> list[list[Character]]
     """Group the NPCs of one name who are unhurt, as far as the reader knows. Everyone else stands alone."""
     groups: dict[object, list[Character]] = {}
     for character in characters:
-        numbered = _NUMBERED.fullmatch(character.name) if character.npc else None
+        stem, number = split_number(character.name)
+        numbered = character.npc and number
         readable = may_see_figures(game, character)
         if numbered and not (game.conditions(character) or (readable and any(map(character.damage, character.scores)))):
-            alike: object = (numbered[1], character.known, readable and tuple(character.scores.items()))
+            alike: object = (stem, character.known, readable and tuple(character.scores.items()))
         else:
             alike = character.id
         groups.setdefault(alike, []).append(character)
@@ -136,10 +136,10 @@ def squad_name(squad: list[Character]) -> str:
     """Rat 1 to 3, 5."""
     if len(squad) == 1:
         return squad[0].name
-    numbers = sorted(int(character.name.rpartition(" ")[2]) for character in squad)
+    numbers = sorted(split_number(character.name)[1] for character in squad)
     runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
     listed = (f"{run[0]} to {run[-1]}" if run[2:] else ", ".join(map(str, run)) for run in runs)
-    return f"{squad[0].name.rpartition(' ')[0]} {', '.join(listed)}"
+    return f"{split_number(squad[0].name)[0]} {', '.join(listed)}"
 
 
 def time_card(game: Game) -> Reply:

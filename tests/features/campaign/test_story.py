@@ -79,7 +79,7 @@ async def test_chapters_are_closed_into_the_log_without_secrets_and_survive_an_i
     await local.play(f'!channel other\n/campaign import file:"{tmp_path / "copy.json"}" here:true')
     assert "Landed" not in await local.text("/recap")
     assert "🔒 Secret note referee: Vey is a spy" in await local.text("/recap chapter:roup")
-    assert "1, The Roup job" in await local.refusal("/recap chapter:9")
+    assert "1 (The Roup job)" in await local.refusal("/recap chapter:9")
     assert "referee" in await local.refusal("@ana /recap close:Mine")
 
 
@@ -289,3 +289,34 @@ async def test_a_wound_that_is_placed_differently_is_told_as_it_ended(local):
     await local.play("/injure who:Ana damage:4,3\n!press Place differently")
     await local.play(f"!press {next(label for label in local.labels if 'END 0' in label)}\n/combat end")
     assert "Down: Ana" in await local.text("/recap")
+
+
+async def test_a_fight_that_spans_two_chapters_lists_all_who_fell(local):
+    await local.play(PARTY + '/combat start foes:"2 thugs"\n/injure who:"Thug 1" damage:40\n/recap close:Ambush')
+    await local.play('/injure who:"Thug 2" damage:40\n/combat end')
+    recap = await local.text("@ana /recap")
+    assert "Down: Thug 1, Thug 2." in recap
+    assert "join" not in recap
+
+
+async def test_a_fall_of_days_ago_is_no_part_of_a_fight_that_a_wound_opens(local):
+    await local.play(PARTY + "/character add name:Guard stats:777777 npc:true")
+    await local.play('/character adjust who:Kai stats:"STR 0, DEX 0, END 0"\n/time advance duration:2d force:true')
+    await local.play("/injure who:Guard damage:40\n/combat end")
+    assert "The party fights Guard. Down: Guard." in await local.text("/recap")
+
+
+async def test_a_chapter_that_does_not_exist_is_refused_with_those_that_do(local):
+    await local.play(PARTY + '/recap close:"The Roup job"\n/recap close:"The Regina job"')
+    assert "There is no chapter 7. " in await local.refusal("/recap chapter:7")
+    assert "No chapter is called “heist”. " in await local.refusal("/recap chapter:heist")
+    assert "Several chapters fit “job”. Give the number of one: 1 (The Roup job) or 2 (" in await local.refusal(
+        "/recap chapter:job"
+    )
+
+
+async def test_a_share_says_its_total_and_a_jump_its_unit(local):
+    await local.play(PARTY)
+    assert "2 characters share Cr1,001" in await local.text("/credits who:party amount:1001")
+    assert "2 characters share a cost of Cr300" in await local.text("/credits who:party amount:-300")
+    assert "How long, in hours: 6D" in await local.text("/time advance duration:jump")

@@ -58,6 +58,8 @@ async def test_foes_that_cannot_be_read_add_nobody(local):
         "900 thugs": "room for 499",
         "thugs": "How many",
         "a few thugs": "How many",
+        "1d6 thugs": "Roll 1d6 with /roll",
+        "a guard, 2D+1 rats": "Roll 2D+1 with /roll",
         "0 thugs": "1 or more",
         "3 thugs 2 guards": "can't read",
     }.items():

@@ -19,7 +19,7 @@ from bot.core.game import ONLOOKER
 from bot.core.journal import Entry
 from bot.core.kinds import EventKind
 from bot.core.refusal import Refusal
-from bot.core.text import searchable, squeeze
+from bot.core.text import listing, searchable, squeeze
 from bot.features.campaign import events, recap, story
 from bot.features.campaign.story import Chapter
 from bot.rulesets.registry import open_game
@@ -29,6 +29,7 @@ from bot.store.story import StoryReader
 
 _NOBODY = ""
 _ROWS_IN_THE_LOG = 60
+_MOST_LISTED = 8
 
 
 class Recap(Action):
@@ -172,12 +173,19 @@ def _chapters(reader: StoryReader, record: Record) -> list[Chapter]:
 def _named(chapters: list[Chapter], typed: str) -> Chapter:
     """Find a chapter by its number, its title, or else a part of its title that no other has."""
     wanted = searchable(squeeze(typed))
+    number = wanted.removeprefix("chapter ").removeprefix("#")
     for fits in (
-        lambda chapter: str(chapter.number) == wanted.removeprefix("chapter ").removeprefix("#"),
+        lambda chapter: str(chapter.number) == number,
         lambda chapter: searchable(chapter.title) == wanted,
         lambda chapter: wanted in searchable(chapter.title),
     ):
         if len(matches := list(filter(fits, chapters))) == 1:
             return matches[0]
-    latest = "; ".join(f"{chapter.number}, {chapter.title or 'the open one'}" for chapter in chapters[-8:])
-    raise Refusal(f"No one chapter is called “{typed}”. Give its number. The latest are: {latest}.")
+    if matches and not number.isdecimal():
+        raise Refusal(f"Several chapters fit “{typed}”. Give the number of one: {_latest(matches)}.")
+    missing = f"There is no chapter {number}" if number.isdecimal() else f"No chapter is called “{typed}”"
+    raise Refusal(f"{missing}. Give the number or title of one, such as {_latest(chapters)}.")
+
+
+def _latest(chapters: list[Chapter]) -> str:
+    return listing(f"{chapter.number} ({chapter.title or 'the open one'})" for chapter in chapters[-_MOST_LISTED:])

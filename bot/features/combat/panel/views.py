@@ -1,6 +1,5 @@
 """The fight's panel: whose turn it is, this round's results, and how each fighter stands."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
@@ -11,6 +10,7 @@ from bot.core import care
 from bot.core.fight import NOBODY
 from bot.core.game import Game
 from bot.core.state import Character
+from bot.core.text import split_number
 from bot.features.characters.views import unbroken, waiting_hits
 from bot.features.combat.commands.attacks import can_attack
 from bot.features.combat.commands.morale import SIDE_NAMES, CombatMorale, shaken
@@ -27,7 +27,6 @@ _MOST_IN_A_ROW = 8
 _MARKS: dict[Mark, str] = {"done": "✓", "acting": "▶", "waiting": "○", "surprised": "○", "holding": "○"}
 _DOWN = "✗"
 _THE_PARTY = NOBODY - 1
-_NUMBERED = re.compile(r"(.+) ([1-9][0-9]{0,3})")
 _SHORTEST_RUN = 3
 
 
@@ -48,15 +47,15 @@ def short_names(names: Sequence[str]) -> str:
     """List names briefly: Guard 1, Guard 2 and Guard 3 become Guard 1–3."""
 
     def run(placed: tuple[int, str]) -> tuple[str | None, int]:
-        numbered = _NUMBERED.fullmatch(placed[1])
-        return (numbered[1], int(numbered[2]) - placed[0]) if numbered else (None, placed[0])
+        stem, number = split_number(placed[1])
+        return (stem, number - placed[0]) if number else (None, placed[0])
 
     parts: list[str] = []
     for _, group in groupby(enumerate(names), run):
         run_names = [name for _, name in group]
         is_a_run = len(run_names) >= _SHORTEST_RUN
         parts += (
-            [f"{unbroken(run_names[0])}–{run_names[-1].rpartition(' ')[2]}"] if is_a_run else map(unbroken, run_names)
+            [f"{unbroken(run_names[0])}–{split_number(run_names[-1])[1]}"] if is_a_run else map(unbroken, run_names)
         )
     return ", ".join(parts)
 

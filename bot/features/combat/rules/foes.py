@@ -9,12 +9,12 @@ from bot.core.refusal import Refusal
 from bot.core.sheet import statline, writing
 from bot.core.sheet.model import Sheet
 from bot.core.state import C, Character
-from bot.core.text import fold, has_words, nearest, squeeze, straighten
+from bot.core.text import fold, has_words, nearest, split_number, squeeze, straighten
 from bot.features.characters import counting, joining, stock
 from bot.features.combat import events
 
 _MOST_NAME_WORDS = 4
-_NUMBERED = re.compile(r"(.+) \d{1,6}")
+_DICE = re.compile(r"(?i)(?:\d{1,3}d\d{0,3}|d\d{1,3})(?: ?[+-] ?\d{1,3})?(?= )")
 
 
 class Group(NamedTuple):
@@ -72,12 +72,12 @@ def _hide_the_unmet(game: Game[C], name: str, seen: list[C]) -> None:
 
 
 def _number(npc: Character) -> int:
-    return int(npc.name.rpartition(" ")[2]) if npc.name != kind_of(npc) else 0
+    return split_number(npc.name)[1]
 
 
 def kind_of(character: Character) -> str:
     """A name without its number: Thug for Thug 2."""
-    return match[1] if (match := _NUMBERED.fullmatch(character.name)) else character.name
+    return split_number(character.name)[0]
 
 
 def _split(typed: str) -> list[str]:
@@ -116,6 +116,8 @@ def _split_at_a(text: str) -> list[str]:
 
 
 def _read_group(game: Game[C], text: str) -> Group:
+    if (dice := _DICE.match(text)) and not _npc_called(game, text):
+        raise Refusal(f"Dice are not a count. Roll {dice[0]} with /roll, and give the number: 3{text[dice.end() :]}.")
     count, rest = (None, text) if _npc_called(game, text) else counting.split_count(text)
     one = counting.singular(rest)
     is_own = _npc_called(game, rest) or _npc_called(game, one) or _npc_of_the_kind(game, one)

@@ -16,6 +16,7 @@ from bot.core.text import fold
 from bot.features.checks.rules.gathering import gather
 from bot.features.combat import events
 
+# Looser than `split_number`, so that Guard1 and Guard #2 are one group as well.
 _FINAL_NUMBER = re.compile(r" ?#?\d{1,9}$")
 
 Mark = Literal["done", "acting", "waiting", "surprised", "holding"]
