@@ -32,7 +32,7 @@ _ENTRIES_TO_SEARCH = 20
 
 
 def placing_label(victim: Character, *, one_of_several: bool) -> str:
-    return f"Place differently: {short_name(victim)}'s damage" if one_of_several else "Place differently: the damage"
+    return f"Place differently: {short_name(victim)}'s damage" if one_of_several else "Place differently"
 
 
 def placing_buttons(

@@ -272,3 +272,21 @@ async def test_a_refusals_button_rolls_what_was_meant(local, text, button, targe
     await local.say(f'@ana /roll dice:"{text}"')
     [roll] = (await local.play(f"!dice d6:3,4,6\n@ana !press {button}")).rolls
     assert (roll.total, roll.target) == (9, target)
+
+
+@pytest.mark.parametrize(("text", "count"), [("2d6 twice", 2), ("2D+1 8+, three times", 3), ("d20 4 times # init", 4)])
+async def test_dice_are_repeated_as_often_as_the_words_after_them_say(local, text, count):
+    await local.play("/campaign start rules:mongoose")
+    assert len((await local.play(f'/roll dice:"{text}"')).rolls) == count
+
+
+@pytest.mark.parametrize("text", ["Recon INT", "recon (int)", "INT + Recon"])
+async def test_the_opponents_skill_may_be_said_with_its_characteristic(local, text):
+    await local.play("/campaign start rules:mongoose\n/character add name:Ana stats:777777 player:ana")
+    await local.play('/character add name:Guard stats:"777C77 Recon 1" npc:true met:true')
+    check = f'/check skill:Stealth stat:DEX against:Guard against_skill:"{text}"'
+    for by in (f"{check} who:Ana", f"@ana {check}"):
+        answer = await local.play(by)
+        theirs = answer.entry.events[2].rolls[0]
+        assert [value for value, _ in theirs.modifiers] in ([1, 2], [2, 1])
+    assert "Give only one" in await local.refusal(f"{check} who:Ana against_stat:EDU")

@@ -50,6 +50,24 @@ def read(game: Game[C], characters: list[C], options: Options) -> Said:
     return said
 
 
+def opposing(game: Game[C], opposer: C, skill: str | None, stat: str | None) -> tuple[str | None, str | None]:
+    """The opponent's skill and characteristic, which `against_skill` may give together, as in `Recon INT`."""
+    # An NPC's sheet is closed to a player, so it must not decide how their words are read.
+    readable = [one for one in game.characters if not one.npc or (one.id == opposer.id and game.actor.sees_all)]
+    names = names_for(game, readable)
+    if skill is None or names.skill(skill) or _is_one_name(game.book, [one.sheet for one in readable], skill):
+        return skill, stat
+    try:
+        said = saying.read_check(skill, names, untrained=True)
+    except Refusal:
+        return skill, stat
+    if len(said.stats) != 1 or said != Said(skills=said.skills[:1], stats=said.stats) or not said.skills:
+        return skill, stat
+    if stat and game.book.score_named(stat) != said.stats[0]:
+        raise _disagreement("against_stat", said.stats[0], stat)
+    return said.skills[0], said.stats[0]
+
+
 def refusal_of(unclear: Unclear, option: str) -> Refusal:
     """The refusal of an option's text, with a button for each way to read it."""
     remedies: list[Remedy] = [(label, {option: text}) for label, text in unclear.readings.items()]

@@ -15,7 +15,7 @@ from bot.core.dice import notation
 from bot.core.dice.notation import Pool, Target
 from bot.core.refusal import Refusal
 from bot.core.sheet import vocabulary
-from bot.core.text import key, nearest, shorten, squeeze, straighten
+from bot.core.text import COUNT, key, nearest, read_count, shorten, squeeze, straighten
 from bot.features.checks.rules.grammar import ENDS_A_CLAUSE, Grammar, Said, Unclear
 from bot.features.checks.rules.tokens import Names, Tokens, phrases
 
@@ -23,6 +23,7 @@ _MOST_SKILL_WORDS = 3
 _LIKENESS = 0.76
 _LIKENESS_TO_A_RULE = 0.85
 _REPEATS = re.compile(r"(\d{1,4})(?: ?# ?|x ?| (?=\d))(?=\d*d|boon|bane|flux)", re.ASCII | re.IGNORECASE)
+_SO_MANY_TIMES = re.compile(rf"(?i),? (?:(twice|thrice)|({COUNT}) times)\.? ?$")
 _OPERAND = r"\(?(?:boon|bane|flux|(?:\d+ ?)?d(?:\d+|%|d)?(?: ?[kd][hl]?\d+)?(?![a-wyz])|\d+)\)?"
 _SUM = re.compile(rf"-?{_OPERAND}(?: ?[-+x×*/] ?-?{_OPERAND})*+", re.ASCII | re.IGNORECASE)
 _NEXT_ROLL = re.compile(r"[;&] ?(?=\(*\d{0,4}d(?:\d|\b))", re.IGNORECASE)
@@ -35,12 +36,11 @@ def read_rolls(text: str, names: Names) -> list[Said]:
     bounds = zip([0, *(cut.end() for cut in starts)], [*(cut.start() for cut in starts), len(text)], strict=True)
     rolls = []
     for start, end in bounds:
-        repeated = _REPEATS.match(text, start)
+        once, repeats = _without_its_repeats(text[start:end], names)
         try:
-            said = _read_roll(text[repeated.end() if repeated else start : end], names)
-            rolls.append(replace(said, repeats=int(repeated[1]) if repeated else 1))
+            rolls.append(replace(_read_roll(once, names), repeats=repeats))
         except Unclear as unclear:
-            unclear.readings = {} if starts or repeated else _noted(unclear.readings, note)
+            unclear.readings = {} if once != text else _noted(unclear.readings, note)
             raise
     if not (all(roll.repeats for roll in rolls) and sum(roll.repeats for roll in rolls) <= limits.REPEATS):
         raise Refusal(f"Dice can be repeated from 1 to {limits.REPEATS} times.")
@@ -76,6 +76,21 @@ def written(target: Target) -> str:
 def _read(text: str, names: Names, untrained: bool) -> Said:
     """One command reads its text several times, so the result is kept. It must not be changed."""
     return _Reader(text, names, untrained=untrained).read()
+
+
+def _without_its_repeats(text: str, names: Names) -> tuple[str, int]:
+    """Split `3#2D` or `2D three times` into the roll and how often it is made."""
+    if before := _REPEATS.match(text):
+        return text[before.end() :], int(before[1])
+    after = _SO_MANY_TIMES.search(text)
+    if after is None:
+        return text, 1
+    once = text[: after.start()]
+    with suppress(Refusal):
+        # In `2D to knock twice`, the word belongs to the note.
+        if (said := _read_roll(once, names)).pool and not said.note:
+            return once, read_count(after[2]) if after[2] else {"twice": 2, "thrice": 3}[after[1].lower()]
+    return text, 1
 
 
 def _read_roll(text: str, names: Names) -> Said:
