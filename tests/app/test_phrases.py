@@ -17,7 +17,9 @@ ADDED = {"clock set": {"now"}}
 def templates(words):
     if isinstance(words, str):
         return [words]
-    return [*words.say, *getattr(words, "more", ()), getattr(words, "several", "").replace("{count}", "")]
+    # For several characters, the reader adds their count and the sum of their amounts.
+    several = getattr(words, "several", "").replace("{count}", "").replace("{in_all:", "{amount:")
+    return [*words.say, *getattr(words, "more", ()), several]
 
 
 @pytest.mark.parametrize(
