@@ -113,8 +113,10 @@ class PanelPosting(NamedTuple):
     """Where the fight's panel is, and any short message that tells someone of their turn.
 
     After the panel's id, `message` lists the messages that hold the fight's lines, each as `channel/id/first entry`.
+    `line_below` is the id of the latest line of the log that was posted below a panel.
     """
 
     channel: str
     message: str
     nudge: str = ""
+    line_below: str = ""

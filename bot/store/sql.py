@@ -80,7 +80,7 @@ class Sql(Enum):
     MOVE_OFFERS = "UPDATE offers SET campaign = ?3 WHERE campaign = ?1 AND reply = ?2"
     EXPIRE_OFFERS = f"DELETE FROM uploads WHERE campaign = ? AND NOT EXISTS ({_REPLACE_BUTTONS})"
     BOARD = "INSERT OR REPLACE INTO boards SELECT id, ?2, ?3, ?4 FROM campaigns WHERE id = ?1"
-    PANEL = "INSERT OR REPLACE INTO panels SELECT id, ?2, ?3, ?4 FROM campaigns WHERE id = ?1"
+    PANEL = "INSERT OR REPLACE INTO panels SELECT id, ?2, ?3, ?4, ?5 FROM campaigns WHERE id = ?1"
     NO_PANEL = "DELETE FROM panels WHERE campaign = ?"
     UPLOAD = "INSERT OR REPLACE INTO uploads VALUES (?, ?)"
     SERVER_UPLOAD = "INSERT OR REPLACE INTO server_uploads (server, member, content) VALUES (?, ?, ?)"

@@ -363,7 +363,9 @@ class Store:
         await self._database.write({Sql.BOARD: [(campaign, posting.channel, posting.message, posting.shown)]})
 
     async def panel(self, campaign: int) -> PanelPosting | None:
-        rows = await self._database.read("SELECT channel, message, nudge FROM panels WHERE campaign = ?", campaign)
+        rows = await self._database.read(
+            "SELECT channel, message, nudge, line_below FROM panels WHERE campaign = ?", campaign
+        )
         return PanelPosting(*rows[0]) if rows else None
 
     async def save_panel(self, campaign: int, posting: PanelPosting | None) -> None:

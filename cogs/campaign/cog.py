@@ -55,15 +55,20 @@ class Campaign(SlashCommands, Participant):
         exchange.held = not await self.log.make_way(answer, exchange.interaction.token)
 
     async def deliver(self, exchange: Exchange, answer: Answer) -> None:
-        """A follow-up can't be looked up after a crash, so the log sender posts such a line of the log instead."""
-        if not exchange.held and exchange.response.must_follow_up:
-            exchange.held = self.log.order.hold(answer)
+        """Leave a line of the log to the log sender, if the reply can't serve as it.
+
+        A follow-up can't be looked up after a crash, and a deferred reply stays where its placeholder was put.
+        """
+        order, response = self.log.order, exchange.response
+        if answer.is_log_line and not exchange.held:
+            is_out_of_place = order.is_above_a_line(answer, await response.placeholder())
+            exchange.held = (is_out_of_place or response.must_follow_up) and order.hold(answer)
 
     async def after_delivery(self, exchange: Exchange, answer: Answer) -> None:
         if exchange.edited:
             self.log.answered(answer, delivered=True)
             return
-        self.log.note_reply(answer, exchange.response.message)
+        self.log.note_reply(answer, None if exchange.held else exchange.response.message)
         if not (exchange.held or exchange.delivered) and answer.entry and answer.entry.tapped:
             # The log sender then brings the panel back along with the line.
             self.log.order.hold(answer)

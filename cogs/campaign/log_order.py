@@ -12,16 +12,20 @@ from bot.features.campaign.outbox import Line
 
 @dataclass
 class _Answering:
-    """An answer in progress. `campaign` and `number` are set once it turns out to be a line of the log."""
+    """An answer in progress. `campaign` and `number` are set once it turns out to be a line of the log.
+
+    `entry` is the campaign and number of whatever it has changed, wherever it is answered.
+    """
 
     done: asyncio.Future[None]
     campaign: int = 0
     number: int = 0
+    entry: tuple[int, int] | None = None
     stopped_the_log_sender: bool = False
 
 
 class LogOrder:
-    """Makes replies and the log sender wait for each earlier. A reply waits for `patience` seconds at most.
+    """Makes replies and the log sender wait for each other. A reply waits for `patience` seconds at most.
 
     `resume` schedules a campaign's waiting lines. `catch_up` sends them now, if it can.
     """
@@ -35,6 +39,8 @@ class LogOrder:
         self._answering: dict[str, _Answering] = {}
         # Replies that missed their turn in the log, by campaign and entry number.
         self.held: dict[tuple[int, int], Reply] = {}
+        # The id of the message with each campaign's latest line.
+        self._last_line: dict[int, int] = {}
 
     @contextmanager
     def answering(self, receipt: str) -> Iterator[None]:
@@ -53,10 +59,13 @@ class LogOrder:
 
         If those lines take too long, the reply is held for the log sender to post after them.
         """
-        if not (answer.info and answer.entry and answer.is_log_line):
+        if not (answer.info and answer.entry):
             return True
         pending = self._answering[receipt]
-        pending.campaign, pending.number = answer.info.id, answer.entry.number
+        pending.entry = answer.info.id, answer.entry.number
+        if not answer.is_log_line:
+            return True
+        pending.campaign, pending.number = pending.entry
         if await self.wait_for(pending.campaign, before=pending.number):
             return True
         self.hold(answer)
@@ -86,7 +95,19 @@ class LogOrder:
             answering.campaign, answering.number, answering.stopped_the_log_sender = campaign, line.number, True
         return answering is not None
 
+    def being_answered(self) -> set[tuple[int, int]]:
+        """The entries whose answers are in progress, by campaign and number."""
+        return {pending.entry for pending in self._answering.values() if pending.entry}
+
+    def note_line(self, campaign: int, message: int) -> None:
+        self._last_line[campaign] = max(message, self._last_line.get(campaign, 0))
+
+    def is_above_a_line(self, answer: Answer, message: int | None) -> bool:
+        """Whether the answer is a line of the log that would stand above an earlier one, if put in this message."""
+        return answer.is_log_line and message is not None and message < self._last_line.get(answer.campaign or 0, 0)
+
     def forget(self, campaign: int) -> None:
+        self._last_line.pop(campaign, None)
         self.held = {line: reply for line, reply in self.held.items() if line[0] != campaign}
 
     def _ahead_of(self, campaign: int, number: int) -> asyncio.Future[None] | None:

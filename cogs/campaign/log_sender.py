@@ -37,6 +37,7 @@ class PanelKeeper(Protocol):
     async def tells_of(self, campaign: int, entry: int) -> bool: ...
     async def offer_if_lost(self, campaign: int) -> None: ...
     async def note_sent(self, campaign: int, sent: discord.Message, reply: Reply, as_of: int) -> None: ...
+    async def note_line(self, campaign: int, sent: discord.Message, entry: int) -> None: ...
     async def tidy(self, campaign: int) -> None: ...
     def add_to_notice(self, notice: Reply, rejected: Reply, campaign: int) -> None: ...
     def forget(self, campaign: int) -> None: ...
@@ -60,8 +61,6 @@ class LogSender:
         self.order = LogOrder(pacing.catch_up, self._deliveries.ask, self._deliveries.catch_up)
         # Lines that have been posted but not yet removed from the outbox, as (campaign, entry number).
         self._sent: set[tuple[int, int]] = set()
-        # The id of the last line posted for each campaign that has a panel.
-        self._last_posted: dict[int, int] = {}
         # The ids of the latest replies that were sent outside the log, by campaign and entry number.
         self._replies: FIFOCache[tuple[int, int], int] = FIFOCache(_REMEMBERED_REPLIES)
 
@@ -86,13 +85,10 @@ class LogSender:
         if answer.campaign and answer.in_the_log_channel:
             await self.order.wait_for(answer.campaign, before=answer.last_public_entry + 1)
 
-    def has_posted_below(self, answer: Answer, message: discord.abc.Snowflake | None) -> bool:
-        """Whether a line of the log was posted after this panel, as when the panel gave up waiting for it."""
-        on_a_panel = answer.is_log_line and answer.reply.record is not None
-        return on_a_panel and message is not None and message.id < self._last_posted.get(answer.campaign or 0, 0)
-
     def note_reply(self, answer: Answer, message: int | None) -> None:
-        """Remember where an answer is, in case its line in the log mentions someone."""
+        """Remember where an answer is. It may be a line of the log, or that line may need a link to it."""
+        if message and answer.info and answer.is_log_line:
+            self.order.note_line(answer.info.id, message)
         if message and answer.info and answer.info.notified and answer.entry and not answer.is_log_line:
             self._replies[answer.info.id, answer.entry.number] = message
 
@@ -102,7 +98,6 @@ class LogSender:
             self.order.forget(campaign)
             self._alerts.clear(campaign)
             self.panels.forget(campaign)
-            self._last_posted.pop(campaign, None)
         info, entry = answer.info, answer.notice or answer.entry
         if not (info and entry and entry.public):
             return
@@ -180,11 +175,12 @@ class LogSender:
             if reason := failures.blocked(error):
                 await self._alerts.report(info, "log", info.log.id, notices.log_blocked(info.log.name, reason))
             raise
-        if info.panel:
-            self._last_posted[info.id] = sent.id
+        self.order.note_line(info.id, sent.id)
         if reply.record or reply.panel:
             await self.panels.note_sent(info.id, sent, reply, line.number)
             await self.panels.tidy(info.id)
+        elif info.panel:
+            await self.panels.note_line(info.id, sent, line.number)
 
     def _link(self, info: CampaignInfo, line: Line) -> str:
         """Link to the reply that a line tells of, which is where its buttons are."""
@@ -197,6 +193,7 @@ class LogSender:
         self._markings.ask(_ALL_CAMPAIGNS)
 
     async def _mark_sent(self, _: int) -> None:
-        lines = list(self._sent)
+        # A press may have yet to send the next round's panel. After a crash, its line is what brings that back.
+        lines = list(self._sent - self.order.being_answered())
         await self._outbox.mark_sent(lines)
         self._sent.difference_update(lines)

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
+import discord
 from discord.ext import commands
 
 from bot.app.calls import Answer
@@ -38,12 +39,15 @@ class Fights(SlashCommands, Participant):
             return
         if answer.update.more:
             exchange.edited = await self._edit_under_more(exchange, answer, answer.update.more)
-        elif answer.update.edit and not self._log.has_posted_below(answer, exchange.interaction.message):
+        elif answer.update.edit and not await self._is_above_a_line(answer, exchange.interaction.message):
             exchange.edited = await _edit_pressed(exchange, answer.update.edit)
             # The log is still waiting for this answer, so the next round's panel comes before any later line.
             await self._answers.edited(exchange.interaction, answer, surely=exchange.edited)
 
     async def after_delivery(self, exchange: Exchange, answer: Answer) -> None:
+        panel = self._answers.found_message(exchange.interaction) or exchange.interaction.message
+        if exchange.edited and panel and answer.campaign and answer.is_log_line and answer.reply.record:
+            self._log.order.note_line(answer.campaign, panel.id)
         if exchange.sent:
             await self._answers.sent(
                 exchange.interaction, replace(answer, reply=exchange.sent), exchange.response.message
@@ -65,12 +69,20 @@ class Fights(SlashCommands, Participant):
     def add_to_notice(self, notice: Reply, rejected: Reply, campaign: int) -> None:
         self._panels.add_to_notice(notice, rejected, campaign)
 
+    async def _is_above_a_line(self, answer: Answer, panel: discord.abc.Snowflake | None) -> bool:
+        """Whether a line of the log was posted after this panel, as when the panel gave up waiting for it."""
+        if not (panel and answer.campaign and answer.is_log_line and answer.reply.record):
+            return False
+        return self._log.order.is_above_a_line(answer, panel.id) or await self._panels.has_a_line_below(
+            answer.campaign, panel.id
+        )
+
     async def _edit_under_more(self, exchange: Exchange, answer: Answer, more: Reply) -> bool:
         """Edit everyone's panel if the press changed that, and then More. Return whether the reply is now needless."""
         interaction = exchange.interaction
         if answer.reply.record is None:
             return await _edit_pressed(exchange, more)
-        below = self._log.has_posted_below(answer, self._answers.found_message(interaction))
+        below = await self._is_above_a_line(answer, self._answers.found_message(interaction))
         if below or not await self._answers.edit_found(interaction, answer):
             return False
         if await _edit_pressed(exchange, more) or await exchange.response.send(Answer(more)):

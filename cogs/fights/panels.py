@@ -60,11 +60,13 @@ class _Fight:
 
     `controlled` has each message that may still have controls, with what it shows if that is known.
     `pages` has the latest messages that hold lines of the fight, each with the first entry that it tells of.
+    `line_below` is the id of the latest line of the log that was posted late, and so stands below a later panel.
     """
 
     saved: PanelPosting | None
     latest: Place | None = None
     as_of: int = 0
+    line_below: int = 0
     turn: str = ""
     nudge: tuple[Place, str] | None = None
     controlled: dict[Place, Shown | None] = field(default_factory=dict)
@@ -80,7 +82,8 @@ class _Fight:
         numbers = (map(int, page.split("/")) for page in listed)
         pages = {Place(channel, page): first for channel, page, first in numbers}
         nudged = (Place(latest.channel, int(nudge)), turn) if nudge else None
-        return cls(saved, latest, nudge=nudged, controlled={latest: None}, pages=pages)
+        line_below = int(saved.line_below or 0)
+        return cls(saved, latest, line_below=line_below, nudge=nudged, controlled={latest: None}, pages=pages)
 
     @property
     def posting(self) -> PanelPosting | None:
@@ -88,7 +91,8 @@ class _Fight:
             return None
         nudge = f"{self.nudge[0].message} {self.nudge[1]}" if self.nudge else ""
         pages = (f"{place.channel}/{place.message}/{first}" for place, first in self.pages.items())
-        return PanelPosting(str(self.latest.channel), " ".join([str(self.latest.message), *pages]), nudge)
+        line_below = str(self.line_below) if self.line_below > self.latest.message else ""
+        return PanelPosting(str(self.latest.channel), " ".join([str(self.latest.message), *pages]), nudge, line_below)
 
     def note_page(self, place: Place, record: Reply) -> None:
         if entries := pages.entries_in(record.footer):
@@ -140,6 +144,16 @@ class Panels:
         """As `note`, for a message that may be only a notice in place of the reply."""
         if _panel_key(sent):
             await self.note(campaign, self.messages.note_sent(sent), Shown.in_reply(reply, as_of))
+
+    async def note_line(self, campaign: int, sent: discord.Message, entry: int) -> None:
+        """A line of the log was posted. If a panel gave up waiting for it, that must be known even after a crash."""
+        fight = await self._fight(campaign)
+        if fight.latest and fight.latest.channel == sent.channel.id and fight.as_of >= entry:
+            fight.line_below = sent.id
+            await self._save(campaign, fight)
+
+    async def has_a_line_below(self, campaign: int, message: int) -> bool:
+        return message < (await self._fight(campaign)).line_below
 
     async def note_closed(self, campaign: int, place: Place, record: Reply) -> None:
         """A press has left this message as the record of its round."""
@@ -243,6 +257,9 @@ class Panels:
                 await self._close(campaign, earlier[0], fight.controlled.pop(earlier[0]), fight.as_of)
             except (*failures.FAILURES, Unsaved) as error:
                 log.info("An earlier panel kept its controls: %s", failures.brief(error))
+        await self._save(campaign, fight)
+
+    async def _save(self, campaign: int, fight: _Fight) -> None:
         if fight.saved != fight.posting:
             fight.saved = fight.posting
             with suppress(Unsaved):

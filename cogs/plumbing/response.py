@@ -45,6 +45,7 @@ class Response:
         # The task returns whether the placeholder is private, or None if deferring failed.
         self._deferring: asyncio.Task[bool | None] | None = None
         self.deferred_privately = False
+        self._placeholder: int | None = None
         self._lapsed = False
         self._handed_over = False
         self._edit_failed = False
@@ -64,6 +65,12 @@ class Response:
         if self._on_a_panel:
             return self._deferring is not None
         return self.deferred_privately and not self._picked
+
+    async def placeholder(self) -> int | None:
+        """The id of the public message that is waiting for the answer, if it was deferred with one."""
+        if self._deferring:
+            await self._deferring
+        return self._placeholder
 
     async def edit(self, reply: Reply, parts: Mapping[str, Any]) -> bool:
         """Answer a press by editing its message with the `parts` that show `reply`. Return whether Discord took it."""
@@ -166,10 +173,14 @@ class Response:
     async def _defer(self, private: bool) -> bool | None:
         response = self._interaction.response
         options = {} if self._on_a_panel else {"ephemeral": private, "thinking": True}
+
+        async def defer() -> None:
+            made = await response.defer(**options)
+            if made and not (private or self._on_a_panel):
+                self._placeholder = made.message_id
+
         try:
-            await _twice(
-                response.edit_message if self._picked else lambda: response.defer(**options), repeat=self._late
-            )
+            await _twice(response.edit_message if self._picked else defer, repeat=self._late)
         except failures.FAILURES as error:
             self._lapsed = self._late or getattr(error, "code", None) == failures.UNKNOWN_INTERACTION
             log.warning("An interaction could not be deferred: %s", failures.brief(error))

@@ -9,6 +9,8 @@ from tests.support.standin import PRIVATE, Fault, controls, text
 
 TABLE, LOG = SERVER + 1, SERVER + 2
 ANA, KAI = 61, 62
+PUBLIC = "SELECT 1 FROM journal WHERE public"
+ELSEWHERE = "SELECT 1 FROM outbox JOIN campaigns ON campaign = id WHERE server = ?"
 
 
 async def begin(bot, rules="mongoose", log=TABLE):
@@ -38,7 +40,10 @@ def taps(bot):
 async def assert_whole_log(bot, log=TABLE):
     await until(lambda: not bot.query("SELECT 1 FROM outbox"))
     await bot.stop()
-    journal = bot.query("SELECT number, public FROM journal ORDER BY number")
+    journal = bot.query(
+        "SELECT number, public FROM journal JOIN campaigns ON campaign = id WHERE server = ? ORDER BY number",
+        str(SERVER),
+    )
     unlogged = {number for number, public in journal if not public}
     assert bot.discord.entries(log, unlogged) == [number for number, public in journal if public]
     assert "Traceback" not in bot.output, bot.output
@@ -143,11 +148,12 @@ async def test_a_kill_between_one_round_and_the_next_doubles_no_line_and_leaves_
     await begin(bot, log=log)
     for _ in range(2):
         await bot.send(bot.tap("Pass"))
-    # The panel's place is saved, and the earlier lines are sent, a moment after each press.
-    await until(lambda: bot.query("SELECT 1 FROM panels") and not bot.query("SELECT 1 FROM outbox"))
     bot.discord.faults.append(fault := Fault("POST /webhooks/", "hang"))
     await bot.send(bot.tap("Pass"))
-    await until(lambda: not fault.times)
+    await until(lambda: not fault.times and len(bot.discord.entries(log)) >= len(bot.query(PUBLIC)))
+    # Once another server's line has left the outbox, so has every line here that is going to.
+    await bot.say("/campaign start rules:classic", SERVER + 10)
+    await until(lambda: len(bot.query("SELECT 1 FROM outbox")) <= 1 and not bot.query(ELSEWHERE, str(SERVER + 10)))
     await bot.kill()
     await bot.start()
     await until(lambda: not bot.query("SELECT 1 FROM outbox"))
@@ -168,3 +174,32 @@ async def test_a_kill_in_a_press_under_more_neither_loses_nor_doubles_its_line(b
     await bot.start()
     await assert_whole_log(bot)
     assert saying(bot, "Ana takes cover") == 1
+
+
+async def test_a_deferred_reply_does_not_stand_above_an_earlier_line_that_was_posted_meanwhile(bot):
+    await begin(bot)
+    bot.discord.faults.append(unanswered := Fault("/callback", "hang"))
+    await bot.discord.deliver(bot.command("/injure who:Ana damage:1"))
+    await until(lambda: not unanswered.times)
+    await bot.kill()
+    bot.discord.faults.append(look_up := Fault("GET /webhooks/", asyncio.Event()))
+    await bot.start()
+    await bot.discord.deliver(late := bot.command("/roll dice:2D", age=2))
+    await late.responded.wait()
+    look_up.what.set()
+    await until(lambda: late.answered)
+    await assert_whole_log(bot)
+
+
+async def test_a_panel_that_a_line_was_posted_below_takes_no_more_lines_after_a_restart(bot):
+    await begin(bot)
+    bot.discord.faults.append(slow_line := Fault(f"POST /channels/{TABLE}/messages$", asyncio.Event()))
+    await bot.say("/roll dice:2D", channel=LOG)
+    await until(lambda: not slow_line.times)
+    await bot.say("/combat show")
+    slow_line.what.set()
+    await until(lambda: not bot.query("SELECT 1 FROM outbox"))
+    await bot.kill()
+    await bot.start()
+    await bot.send(bot.tap("Pass"))
+    await assert_whole_log(bot)

@@ -74,7 +74,8 @@ async def trial(bot, kills, seed):
 
 
 def _typed(bot, random, server, channel):
-    return bot.command(random.choice(_COMMANDS), server, channel=channel)
+    """A command. Some come late, and are deferred."""
+    return bot.command(random.choice(_COMMANDS), server, age=random.choice((0, 0, 0, 2)), channel=channel)
 
 
 def _in_a_fight(bot, random, server, channel):

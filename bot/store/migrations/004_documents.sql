@@ -20,6 +20,9 @@ CREATE INDEX story ON journal (campaign, number) WHERE
 CREATE INDEX chapters ON journal (campaign, number) WHERE instr(entry, '"chapter closed"');
 CREATE INDEX reversals ON journal (campaign, number) WHERE instr(entry, '"undone"') OR instr(entry, '"redone"');
 
+-- The id of the latest line of the log that was posted below the panel, which then takes no more lines.
+ALTER TABLE panels ADD COLUMN line_below TEXT NOT NULL DEFAULT '';
+
 -- The documents have new fields too, so an earlier Sickbay must refuse the file.
 PRAGMA user_version = 4;
 COMMIT;
