@@ -14,7 +14,7 @@ from bot.app.display.reply import Reply
 from bot.app.service import Service
 from bot.core.refusal import Refusal
 from bot.features.checks import feature
-from bot.features.checks.commands import calls
+from bot.features.checks.commands import call_cards
 from cogs.plumbing import failures, messages
 from cogs.plumbing.dispatcher import Dispatcher, Exchange, Participant
 from cogs.plumbing.routes import SlashCommands
@@ -40,12 +40,12 @@ class Dice(SlashCommands, Participant):
             return
         interaction, store = exchange.interaction, self._service.store
         with suppress(*failures.FAILURES, Refusal):
-            changed = await calls.changed_by(store, answer.campaign, answer.entry)
+            changed = await call_cards.changed_by(store, answer.campaign, answer.entry)
             if changed is None:
                 return
             channel, message = map(int, changed.shown_in or (0, 0))
             async with self._lock(message) if message else nullcontext():
-                call = await calls.current_message(store, answer.campaign, changed.number)
+                call = await call_cards.current_message(store, answer.campaign, changed.number)
                 if call and not (message and await _edited(interaction.client, channel, message, call)):
                     await interaction.followup.send(**messages.message(call))
 

@@ -124,11 +124,11 @@ async def _as_upgraded(context: CommandContext, precondition: Precondition) -> P
 async def _unused_cause(context: CommandContext, button: ButtonAction) -> str:
     """Return a new cause for a press. Refuse if the button has acted already and that has not been undone."""
     cause, latest = f"button.{button.once}", None
-    while earlier := await context.store.caused_by(context.info.id, cause):
+    while earlier := await context.store.journal.caused_by(context.info.id, cause):
         cause, latest = f"button.{button.once}.{earlier.number}", earlier
     if latest and not (
         actions.all_actions()[latest.command].does.undoable
-        and await context.store.is_taken_back(context.info.id, latest.number)
+        and await context.store.journal.taken_back(context.info.id, [latest.number])
     ):
         raise Spent(f"{latest.member.name} has seen to that already: it is entry {latest.number}.")
     return cause

@@ -49,7 +49,7 @@ async def play(context: CommandContext, action: Action) -> Change:
 
 
 async def rewound(context: CommandContext, rewind: Rewind) -> Campaign:
-    before = (await context.store.entry(context.info.id, rewind.entry)).image or Image()
+    before = (await context.store.journal.entry(context.info.id, rewind.entry)).image or Image()
     if rewind.only is None:
         return restored(context, before)
     campaign = restored(context, Image(characters={rewind.only: before.characters[rewind.only]}))

@@ -102,7 +102,7 @@ async def failure(context: CommandContext, action: Action, refusal: Refusal) -> 
             # The step can still be undone once the secret steps after it have been.
             return None
     cause = f"failed.{context.pressed.once}"
-    if await context.store.caused_by(context.info.id, cause):
+    if await context.store.journal.caused_by(context.info.id, cause):
         return None
     reason = "It is no longer the latest action." if action.does is Does.UNDO else await _objection(context, action)
     failed = shared_events.RequestFailed(
@@ -209,7 +209,7 @@ async def _objection(context: CommandContext, action: Action) -> Refusal | None:
 async def _latest_public_step(context: CommandContext) -> Entry | None:
     number = context.info.undo_target
     while number:
-        step = await context.store.entry(context.info.id, number)
+        step = await context.store.journal.entry(context.info.id, number)
         if step.public:
             return step
         number = step.previous

@@ -23,9 +23,10 @@ from bot.core.game import Actor, Game
 from bot.core.refusal import Refusal
 from bot.rulesets.registry import open_game
 from bot.store.database import Conflict, Unsaved
+from bot.store.journal import entry_row
 from bot.store.records import Delivery, Record, Unreadable
 from bot.store.sql import DRAFT
-from bot.store.store import Store, entry_row
+from bot.store.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -109,7 +110,7 @@ class Service:
             if unstored := await find(self.store, caller, key):
                 return await self._run(caller, unstored[0].action, *unstored)
         marked, reply = reply, buttons.stored_as(reply)
-        campaign, body = await self.store.posted(caller.server, reply) or (None, "[]")
+        campaign, body = await self.store.buttons.posted(caller.server, reply) or (None, "[]")
         if (pressed := buttons.pressed(body, marked, int(place))) is None:
             raise Refusal(buttons.NO_LONGER_KEPT if reply.startswith(DRAFT) else _GONE)
         offer, caller.page = pressed
@@ -122,7 +123,7 @@ class Service:
         if campaign and answer.info and offer.action.is_server_wide:
             # The button describes the campaign that it has started, so it must be erased with that one.
             with suppress(Unsaved):
-                await self.store.move_offers(campaign, reply, answer.info.id)
+                await self.store.buttons.move_offers(campaign, reply, answer.info.id)
         return answer
 
     async def _run(
@@ -213,7 +214,7 @@ class Service:
 
     async def _change(self, context: CommandContext, meant: StandIn, cause: str) -> Answer:
         action = meant.action
-        board = await self.store.posting(context.info.id) if action.does is Does.ERASE else None
+        board = await self.store.postings.board(context.info.id) if action.does is Does.ERASE else None
         answer = await CHANGES.get(type(action), play)(context, action)
         if isinstance(answer, Shown):
             answer = await self._show(context, answer)
@@ -287,7 +288,7 @@ class Service:
             with nullcontext() if shown.upload or shown.page else suppress(Unsaved):
                 body = buttons.written(shown.offers, [shown.page] if shown.page else [])
                 reply = DRAFT + context.caller.cause if shown.draft else context.caller.cause
-                await self.store.save_offers(context.info.id, (reply, body), shown.upload)
+                await self.store.buttons.save_offers(context.info.id, (reply, body), shown.upload)
                 if not shown.page:
                     shown.reply.buttons += buttons.buttons(reply, shown.offers)
         more = shown.reply if shown.page and context.caller.under_more else None

@@ -187,7 +187,7 @@ class Panels:
         if (place := fight.page_of(entry)) is None:
             return
         with suppress(*failures.FAILURES, Unsaved):
-            undone = await self._store.entry(campaign, entry)
+            undone = await self._store.journal.entry(campaign, entry)
             if not (undone.tapped and pages.lines_of(undone)):
                 return
             if (shown := fight.controlled.get(place)) and shown.as_of < by:
@@ -263,13 +263,13 @@ class Panels:
         if fight.saved != fight.posting:
             fight.saved = fight.posting
             with suppress(Unsaved):
-                await self._store.save_panel(campaign, fight.posting)
+                await self._store.postings.save_panel(campaign, fight.posting)
 
     async def _fight(self, campaign: int) -> _Fight:
         if campaign not in self._fights:
             posting = None
             with suppress(Unsaved):
-                posting = await self._store.panel(campaign)
+                posting = await self._store.postings.panel(campaign)
             # Another answer may have noted its panel during the read.
             self._fights.setdefault(campaign, _Fight.of(posting))
         return self._fights[campaign]

@@ -160,7 +160,7 @@ async def test_progress_through_a_backlog_is_saved_without_waiting_for_the_next_
         assert server.entries() == [1]
         await server.play("/campaign settings log:log")
         assert server.entries() == [1, 2, 3, 4]
-        assert await server.store.servers_with_unsent() == []
+        assert await server.store.postings.servers_with_unsent() == []
 
 
 async def test_moving_a_blocked_log_to_the_table_shows_nothing_twice(bot):

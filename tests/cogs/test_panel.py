@@ -27,7 +27,7 @@ async def begin(server, log="table", more=""):
 
 async def assert_whole_log(server, log="table"):
     info = await server.info()
-    journal = [await server.store.entry(info.id, number) for number in range(1, info.last + 1)]
+    journal = [await server.store.journal.entry(info.id, number) for number in range(1, info.last + 1)]
     unlogged = {entry.number for entry in journal if not entry.public}
     assert server.entries(server.guild.channels[log], unlogged) == [one.number for one in journal if one.public]
 

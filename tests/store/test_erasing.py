@@ -113,7 +113,7 @@ async def erase_among_others(folder):
     for _ in range(40):
         campaign, label = random.choice(((kept, "Stays "), (erased, "Zqx ")))
         body = json.dumps(label * random.randrange(10, 150))
-        await store.save_offers(campaign, (random.randbytes(8).hex(), body))
+        await store.buttons.save_offers(campaign, (random.randbytes(8).hex(), body))
     await store.erase((await store.campaign(erased)).info)
     return store, path
 

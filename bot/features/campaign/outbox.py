@@ -52,7 +52,7 @@ class Outbox:
 
     async def lines(self, info: CampaignInfo, after: int) -> list[Line]:
         """Return the next few lines that are waiting, oldest first."""
-        waiting = await self._store.unsent(info.id, after, _BATCH)
+        waiting = await self._store.postings.unsent(info.id, after, _BATCH)
         record = await self._store.campaign(info.id) if waiting else None
         lines = []
         for entry, delivery in waiting:
@@ -76,7 +76,7 @@ class Outbox:
         record = await self._store.campaign(campaign)
         if record is None:
             return None
-        info, posting = record.info, await self._store.posting(record.info.id)
+        info, posting = record.info, await self._store.postings.board(record.info.id)
         if not (posting or info.board or any(character.known for character in record.campaign.characters.values())):
             return None
         long = len(record.campaign.characters) > LONG_ENTRY
@@ -84,21 +84,21 @@ class Outbox:
         return BoardCard(info, info.board or info.log, reply, posting)
 
     async def mark_sent(self, lines: list[tuple[int, int]]) -> None:
-        await self._store.mark_sent(lines)
+        await self._store.postings.mark_sent(lines)
 
     async def mark_posted(self, info: CampaignInfo, channel: str, message: str) -> None:
-        await self._store.save_posting(info.id, BoardPosting(channel, message, info.last_visible_change))
+        await self._store.postings.save_board(info.id, BoardPosting(channel, message, info.last_visible_change))
 
     async def tidy(self) -> None:
         await self._store.tidy()
 
     async def with_unsent(self) -> list[int]:
         """List the campaigns that have lines waiting for the log."""
-        return list(await self._store.with_unsent())
+        return list(await self._store.postings.with_unsent())
 
     async def with_stale_boards(self) -> list[int]:
         """List the campaigns whose boards are out of date."""
-        return list(await self._store.with_stale_boards())
+        return list(await self._store.postings.with_stale_boards())
 
 
 async def played_in(store: Store, server: str, channel: Channel) -> str | None:

@@ -172,18 +172,18 @@ async def trial(context: CommandContext, draft: Draft) -> Trial:
 async def begin(context: CommandContext, draft: Draft) -> str:
     """Store a new draft, and return its name."""
     row = _row(context.caller.cause), await _written(draft)
-    await context.store.save_draft(context.info.id, row, like=_row("*"), most=_MOST_DRAFTS)
+    await context.store.buttons.save_draft(context.info.id, row, like=_row("*"), most=_MOST_DRAFTS)
     return context.caller.cause
 
 
 async def save(context: CommandContext, name: str, draft: Draft) -> None:
     """Store a changed draft. The caller must hold the campaign's lock."""
-    await context.store.rewrite_offers(context.info.id, _row(name), await _written(draft))
+    await context.store.buttons.rewrite_offers(context.info.id, _row(name), await _written(draft))
 
 
 async def load(context: CommandContext, name: str) -> Draft:
     """Return a draft to whoever sent it, if they may still add it."""
-    body = await context.store.offers(context.info.id, _row(name))
+    body = await context.store.buttons.offers(context.info.id, _row(name))
     try:
         draft = await asyncio.to_thread(Draft.model_validate_json, body or "")
     except ValueError:

@@ -10,7 +10,7 @@ from bot.core.dice import notation
 from bot.core.game import Game
 from bot.core.sheet import vocabulary
 from bot.features.checks import buttons
-from bot.features.checks.commands import calls, checks, reworking, rolls, saved_rolls
+from bot.features.checks.commands import called_rolls, calls, checks, reworking, rolls, saved_rolls
 from bot.features.checks.rules import modifiers, timing
 
 
@@ -42,6 +42,7 @@ def _words_of_a_check(game: Game, others: Others) -> list[str]:
 class Checks(Feature):
     modules = (
         calls,
+        called_rolls,
         checks,
         reworking,
         rolls,

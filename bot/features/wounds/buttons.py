@@ -88,7 +88,7 @@ class PickVictim(Action):
 
 @shows(PickVictim)
 async def pick_victim(context: CommandContext, action: PickVictim) -> Shown:
-    entry = await context.store.entry(context.info.id, action.entry)
+    entry = await context.store.journal.entry(context.info.id, action.entry)
     hit, once = entry.events[0].rolls[0].hit, f"damage.{entry.number}"
     exposed = [character for character in context.game().characters if not beyond_harm(character)]
     first = action.page * _VICTIMS_PER_PAGE
@@ -121,7 +121,7 @@ async def pick_place(context: CommandContext, action: PickPlace) -> Shown:
     game = open_game(await rewound(context, rewind), context.actor)
     ways = await asyncio.to_thread(placements, game, action)
     precondition = context.pressed and context.pressed.precondition
-    entry = await context.store.entry(context.info.id, action.entry)
+    entry = await context.store.journal.entry(context.info.id, action.entry)
     landed_at = next(
         (event.at for event in entry.events if event.wound and event.who and event.who.id == action.who), None
     )
@@ -156,7 +156,9 @@ async def _last_effect(context: CommandContext, roll: Entry) -> int:
     """The Effect of the roller's last attack or check, if it succeeded and these rules add it to damage."""
     if "injure:effect" not in context.game().book.takes:
         return 0
-    for text in await context.store.history(context.info.id, roll.number, _ENTRIES_TO_SEARCH, about=None, member=None):
+    for text in await context.store.journal.history(
+        context.info.id, roll.number, _ENTRIES_TO_SEARCH, about=None, member=None
+    ):
         entry = await asyncio.to_thread(read_entry, text)
         if entry.member.id == roll.member.id and entry.command in (Attack.command, SkillCheck.command):
             check = next(roll for event in entry.events for roll in event.rolls)

@@ -45,7 +45,7 @@ async def test_an_export_of_format_1_imports_whole(local, rules):
 async def test_a_database_of_format_1_opens_with_its_buttons_and_waiting_log(tmp_path):
     local = await Local.open(Path(shutil.copy(FIXTURES / "format-1.sqlite", tmp_path)))
     try:
-        assert sorted(await local.store.servers_with_unsent()) == sorted(BOOKS)
+        assert sorted(await local.store.postings.servers_with_unsent()) == sorted(BOOKS)
         for rules, (score, wounded, before) in ANA.items():
             service, caller = local.table.service, local.table.caller()
             caller.server = rules
@@ -122,7 +122,7 @@ async def test_a_database_of_format_4_opens_with_the_button_that_accepts_a_risk(
 
 
 async def undo_button(local, server):
-    offers = json.loads(await local.store.offers((await local.store.load(server)).info.id, f"{server}-wound"))
+    offers = json.loads(await local.store.buttons.offers((await local.store.load(server)).info.id, f"{server}-wound"))
     return [offer["label"] for offer in offers].index("Undo")
 
 

@@ -199,7 +199,7 @@ async def refuse_another(context: ServerContext, action: Action, *, here: bool) 
         "This server has a campaign already. To start another in this channel, press Start it here or add here:true."
     )
     further = [ButtonAction.to("Start it here", action.model_validate(action.written | {"here": True}), style="main")]
-    await context.store.save_offers(directory.campaigns[0], (caller.cause, buttons.written(further)))
+    await context.store.buttons.save_offers(directory.campaigns[0], (caller.cause, buttons.written(further)))
     reply.buttons = buttons.buttons(caller.cause, further)
     return Answer(reply, ok=False)
 

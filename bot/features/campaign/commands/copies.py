@@ -220,7 +220,7 @@ class Replace(Action):
 
 @changes(Replace)
 async def replace(context: CommandContext, action: Replace) -> Change:
-    content = await context.store.upload(context.info.id)
+    content = await context.store.buttons.upload(context.info.id)
     if content is None or sha256(content).hexdigest() != action.digest:
         raise Refusal(
             "I no longer have that file: it is over a day old, or another was sent. Use /campaign import again."

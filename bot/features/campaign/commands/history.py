@@ -45,7 +45,7 @@ class Undo(Action):
 async def undo(context: CommandContext, _: Undo) -> Change:
     if context.info.undo_target is None:
         raise Refusal("There is nothing to take back. /history shows what has happened.")
-    step = await context.store.entry(context.info.id, context.info.undo_target)
+    step = await context.store.journal.entry(context.info.id, context.info.undo_target)
 
     def take_back() -> Change:
         undone = [event for event in step.events if not _is_kept(event)]
@@ -73,11 +73,14 @@ class Redo(Action):
 
 @changes(Redo)
 async def redo(context: CommandContext, action: Redo) -> Change:
-    undone = await context.store.entry(context.info.id, action.entry)
+    undone = await context.store.journal.entry(context.info.id, action.entry)
     taken_back = undone.events[0].read(events.Undone)
     assert taken_back
     change = await asyncio.to_thread(_put_back, context, undone, events.Redone(what=taken_back.what))
-    if undone.previous and (await context.store.entry(context.info.id, undone.previous)).command == Undo.command:
+    if (
+        undone.previous
+        and (await context.store.journal.entry(context.info.id, undone.previous)).command == Undo.command
+    ):
         change.offers = [_redo_button(context, undone.previous)]
     return change
 
@@ -110,9 +113,11 @@ async def history(context: CommandContext, action: History) -> Shown:
                 islice((entry for entry in candidates if _shows(entry, words, referee=referee)), _HISTORY_PAGE + 1)
             )
 
-        found = await context.store.story(context.info.id, search)
+        found = await context.store.journal.story(context.info.id, search)
     else:
-        texts = await context.store.history(context.info.id, before, _HISTORY_PAGE + 1, about=about, member=member)
+        texts = await context.store.journal.history(
+            context.info.id, before, _HISTORY_PAGE + 1, about=about, member=member
+        )
         found = await asyncio.to_thread(lambda: list(map(read_entry, texts)))
     page = found[:_HISTORY_PAGE]
     titles = await asyncio.to_thread(lambda: [entries.title(entry, referee=referee) for entry in page])
@@ -139,7 +144,7 @@ class Details(Action):
 
 @shows(Details)
 async def details(context: CommandContext, action: Details) -> Shown:
-    entry = await context.store.entry(context.info.id, action.entry)
+    entry = await context.store.journal.entry(context.info.id, action.entry)
     is_theirs = context.actor.referee or entry.member.id == context.actor.member.id
     if not (entry.public or is_theirs):
         raise Refusal("Only a referee can see that entry.")

@@ -96,7 +96,7 @@ async def _first_page(context: ServerContext, book: Book | None) -> Reply:
     if book and (steps := sample_party.first_steps(record.campaign, caller.member.id, referee=referee)):
         # On a full disk, the page comes without them.
         with suppress(Unsaved):
-            await context.store.save_offers(record.info.id, (caller.cause, buttons.written(steps)))
+            await context.store.buttons.save_offers(record.info.id, (caller.cause, buttons.written(steps)))
             reply.buttons = buttons.buttons(caller.cause, steps)
     return reply
 

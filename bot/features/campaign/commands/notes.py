@@ -132,7 +132,7 @@ async def strike_note(context: CommandContext, action: StrikeNote) -> Change:
     copies = await _copies(context, action.entry)
     for copy in copies:
         copy.events[0].retell(events.Note(reveals=copies[0].number if copy is not copies[0] else None))
-    await context.store.rewrite(context.info.id, copies)
+    await context.store.journal.rewrite(context.info.id, copies)
     secret = not copies[-1].public
     struck = context.report(events.NoteStruck(entry=copies[-1].number))
     return Change(context.info, context.campaign, [struck], secret=secret, private=secret)
@@ -166,7 +166,7 @@ def _subjects(game: Game[C], action: WriteNote) -> list[C]:
 
 async def _copies(context: CommandContext, number: int) -> list[Entry]:
     """A note as it was written, and then as it was revealed, if it was. Refuse anyone but its writer or a referee."""
-    note = await context.store.entry(context.info.id, number)
+    note = await context.store.journal.entry(context.info.id, number)
     if not (context.actor.referee or note.member.id == context.actor.member.id):
         raise Refusal("Only a note's writer or a referee can do that.")
     if not (facts := note.events[0].read(events.Note)) or not facts.text:
@@ -178,13 +178,13 @@ async def _copies(context: CommandContext, number: int) -> list[Entry]:
         later = story.holding(["reveal note"], context.info.last + 1, about=None, member=None)
         return [entry for entry in later if (copy := entry.events[0].read(events.Note)) and copy.reveals == number]
 
-    return [note, *(await context.store.story(context.info.id, revealing) if note.secret else ())]
+    return [note, *(await context.store.journal.story(context.info.id, revealing) if note.secret else ())]
 
 
 async def _if_kept(context: CommandContext, number: int) -> list[Entry]:
     """An import may have left out the oldest entries."""
     try:
-        return [await context.store.entry(context.info.id, number)]
+        return [await context.store.journal.entry(context.info.id, number)]
     except Unsaved:
         raise
     except Refusal:

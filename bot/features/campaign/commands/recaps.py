@@ -71,7 +71,7 @@ class PostRecap(Action):
 
 @shows(Recap, RecapPage)
 async def show_recap(context: CommandContext, action: Recap | RecapPage) -> Shown:
-    return await context.store.story(context.info.id, partial(_shown, context, action))
+    return await context.store.journal.story(context.info.id, partial(_shown, context, action))
 
 
 @changes(PostRecap)
@@ -79,7 +79,7 @@ async def post_recap(context: CommandContext, action: PostRecap) -> Change:
     def find(reader: StoryReader) -> Chapter:
         return _named(_chapters(reader, context.record), action.chapter)
 
-    chapter = await context.store.story(context.info.id, find)
+    chapter = await context.store.journal.story(context.info.id, find)
     return await _posting(context, events.RecapPosted(chapter=chapter.number), chapter)
 
 
@@ -87,7 +87,7 @@ async def post_recap(context: CommandContext, action: PostRecap) -> Change:
 async def close_the_chapter(context: CommandContext, action: Recap) -> Change:
     if action.chapter:
         raise Refusal("Only the open chapter can be closed. Leave out chapter, or close.")
-    *closed, chapter = await context.store.story(context.info.id, partial(_chapters, record=context.record))
+    *closed, chapter = await context.store.journal.story(context.info.id, partial(_chapters, record=context.record))
     if len(closed) >= limits.CHAPTERS:
         raise Refusal(f"A campaign has at most {limits.CHAPTERS} closed chapters. This one can go on without end.")
     title = squeeze(action.close or "")
@@ -107,7 +107,7 @@ async def recap_in_the_log(store: Store, record: Record, entry: Entry) -> Reply 
         chapter = next((one for one in _chapters(reader, record) if one.number == posted.chapter), None)
         return replace(_for_everyone(reader, record, chapter), footer=entries.footer(entry)) if chapter else None
 
-    return await store.story(record.info.id, tell)
+    return await store.journal.story(record.info.id, tell)
 
 
 def markdown(reader: StoryReader, record: Record, reader_id: str | None) -> Iterator[Reply]:
@@ -147,7 +147,9 @@ def _page_button(label: str, chapter: str, page: int) -> ButtonAction:
 
 
 async def _posting(context: CommandContext, what: EventKind, chapter: Chapter) -> Change:
-    told = await context.store.story(context.info.id, partial(_for_everyone, record=context.record, chapter=chapter))
+    told = await context.store.journal.story(
+        context.info.id, partial(_for_everyone, record=context.record, chapter=chapter)
+    )
 
     def write(replying: ReplyContext) -> tuple[Answer, list[ButtonAction]]:
         answer, offered = follow_ups.answer(replying)

@@ -84,7 +84,7 @@ async def details(context: CommandContext, _: FightDetails) -> Shown:
     game, referee = context.game(), context.actor.referee
     order.require_order(game)
     member = None if referee else context.actor.member.id
-    latest = await context.store.history(
+    latest = await context.store.journal.history(
         context.info.id, context.info.last + 1, _MOST_ENTRIES, about=None, member=member
     )
 

@@ -254,7 +254,7 @@ async def page_of_the_panel(store: Store, caller: Caller, campaign: int) -> Page
     if key is None or caller.server is None:
         return None
     reply = key.rpartition(":")[0]
-    posted = await store.posted(caller.server, app_buttons.stored_as(reply))
+    posted = await store.buttons.posted(caller.server, app_buttons.stored_as(reply))
     pressed = app_buttons.pressed(posted[1], reply, 0) if posted else None
     return pressed[1] if pressed else None
 
