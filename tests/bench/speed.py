@@ -4,7 +4,7 @@ import asyncio
 import re
 import sqlite3
 from contextlib import asynccontextmanager, closing
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -19,6 +19,24 @@ _FLOOR = ("tests.bench.floor",)
 # Several referees take turns, to stay under the limit on one member's commands.
 REFEREES = range(REFEREE, REFEREE + 8)
 _turns = count()
+_AN_EVENING = """
+/note text:"We took the job – half now, half on delivery"
+/check who:Zoë skill:Streetwise
+/roll dice:2D
+/check who:party stat:DEX
+/combat start foes:"3 thugs" note:"Jumped at the café"
+/attack who:Zoë at:"Thug 1"
+/injure who:Zoë damage:2D
+/injure who:Ana damage:2D
+/undo
+/combat round
+/injure who:"Thug 2" damage:40
+/roll dice:1D secret:true
+/combat end
+/credits who:Zoë amount:500 note:"The fee"
+/rest duration:3d force:true
+/roll dice:2D
+"""
 
 
 @asynccontextmanager
@@ -156,11 +174,13 @@ async def with_a_long_story():
     async with started(2) as bot:
         other = bot.discord.servers[1]
         await found(bot, bot.discord.servers, referees=REFEREES)
-        for number in range(20):
-            await bot.play(f'/note text:"Señora Ibáñez, part {number}"')
-        await bot.play(f"{INJURE}\n/undo\n/injure who:Pc1 damage:5\n/roll dice:2D")
+        await bot.play('/note text:"The broker is Señora Ibáñez"\n/character add name:Zoë stats:"FFF777 rifle, Cr900"')
+        [(before,)] = bot.query("SELECT max(number) FROM journal")
+        for member, line in zip(cycle(REFEREES), _AN_EVENING.strip().split("\n")):
+            await bot.play(line, SERVER, member)
+        [(after,)] = bot.query("SELECT max(number) FROM journal")
         await bot.stop()
-        lengthen(bot.db, 100_000)
+        lengthen(bot.db, 100_000, range(before + 1, after + 1))
         await bot.start()
         waits = []
         for line in ("/recap", "/history search:ibanez", "/history search:nowhere"):
@@ -200,8 +220,8 @@ async def memory():
         yield "Memory after 40,000 commands, against 20,000", sizes[bot][1], sizes[bot][0], "MiB", 1.05
 
 
-def lengthen(path, entries):
-    """Copies of the campaign's last wound, as if they had been played."""
+def lengthen(path, entries, copied=None):
+    """Add copies of the entries with the `copied` numbers, or else of the last but one, as if they had been played."""
     with closing(sqlite3.connect(path)) as connection, connection:
         campaign, last = connection.execute(
             "SELECT id, json_extract(seat, '$.last') FROM campaigns WHERE server = ?", (str(SERVER),)
@@ -209,7 +229,7 @@ def lengthen(path, entries):
         connection.executemany(
             "INSERT INTO journal SELECT campaign, ?1, ?1, member, public, about, json_set(entry, '$.number', ?1)"
             " FROM journal WHERE campaign = ?2 AND number = ?3",
-            ((number, campaign, last - 1) for number in range(last + 1, entries + 1)),
+            zip(range(last + 1, entries + 1), cycle([campaign]), cycle(copied or [last - 1])),
         )
         connection.execute("UPDATE campaigns SET seat = json_set(seat, '$.last', ?) WHERE id = ?", (entries, campaign))
 
