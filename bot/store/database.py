@@ -14,7 +14,7 @@ from typing import Any, Self, TypeVar
 import aiosqlite
 
 from bot.core.refusal import Refusal
-from bot.store import files
+from bot.store import files, searching
 
 log = logging.getLogger(__name__)
 
@@ -64,6 +64,7 @@ class Database:
             writer = sqlite3.connect(path, isolation_level="IMMEDIATE", timeout=patience, check_same_thread=False)
             writer.executescript(f"{files.DURABLE}; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
             writer.execute(_SMALL_CACHE)
+        searching.add_functions(writer)
         files.vacuum_if_due(writer)
         reader = await aiosqlite.connect(path, isolation_level=None, timeout=patience)
         await reader.execute(_SMALL_CACHE)

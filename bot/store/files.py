@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from bot.core.refusal import Refusal
+from bot.store import searching
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ def migrate(path: Path, scripts: list[str]) -> None:
             if 0 < version < len(scripts):
                 backup(path, path.with_name(f"{path.name}.format-{version}"))
             connection.executescript(f"{DURABLE}; PRAGMA journal_mode = WAL")
+            searching.add_functions(connection)
             for script in scripts[version:]:
                 connection.executescript(script)
 

@@ -73,7 +73,7 @@ class Sql(Enum):
     CLAIM = "INSERT OR REPLACE INTO claims VALUES (?, ?, ?, ?)"
     REMOVE_CHARACTER = "DELETE FROM characters WHERE campaign = ? AND id = ?"
     CHARACTER = "INSERT OR REPLACE INTO characters VALUES (?, ?, ?)"
-    ENTRY = "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?)"
+    ENTRY = "INSERT INTO journal VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, unaccented(CAST(?7 AS BLOB)))"
     QUEUE = "INSERT INTO outbox VALUES (?, ?, ?, ?)"
     SENT = "DELETE FROM outbox WHERE campaign = ? AND number = ?"
     OFFERS = "INSERT OR IGNORE INTO offers (campaign, reply, body) SELECT id, ?2, ?3 FROM campaigns WHERE id = ?1"
@@ -88,7 +88,8 @@ class Sql(Enum):
     REWRITE_CHARACTER = "UPDATE characters SET body = ?3 WHERE campaign = ?1 AND id = ?2"
     REWRITE_OFFERS = "UPDATE offers SET body = ?3 WHERE campaign = ?1 AND reply = ?2"
     REWRITE_ENTRY = (
-        "UPDATE journal SET entry = ?3, member = json_extract(?3, '$.member.id') WHERE campaign = ?1 AND number = ?2"
+        "UPDATE journal SET entry = ?3, member = json_extract(?3, '$.member.id'),"
+        " unaccented = unaccented(CAST(?3 AS BLOB)) WHERE campaign = ?1 AND number = ?2"
     )
     DEPART = "INSERT OR IGNORE INTO departures (server) VALUES (?)"
     REMOVED = "INSERT OR REPLACE INTO departures (server, announced) VALUES (?, 1)"

@@ -1,20 +1,18 @@
 """Reading a campaign's journal for its story, and searching it. Each reader lasts for one long read."""
 
-import re
 import sqlite3
 from collections.abc import Iterator
 from functools import cached_property
 
 from bot.core.journal import Entry
-from bot.core.text import searchable
 from bot.store.documents import read_entry
+from bot.store.searching import values_of
 
 # A campaign's entries before a number. With ?3, those about that character. With ?4, those that that member may see.
 HISTORY = (
     "SELECT entry FROM journal WHERE campaign = ?1 AND number < ?2 AND (?4 IS NULL OR public OR member = ?4)"
     " AND (?3 IS NULL OR instr(about, ',' || ?3 || ',') OR (?4 IS NULL AND instr(about, ',?' || ?3 || ',')))"
 )
-_KEY = re.compile(r'"\w++":')
 
 
 class StoryReader:
@@ -59,13 +57,11 @@ class StoryReader:
     def holding(self, words: list[str], before: int, *, about: int | None, member: str | None) -> Iterator[Entry]:
         """The entries whose stored values hold all these `searchable` words, newest first. Some may be secret there."""
         rows = self._connection.execute(
-            f"{HISTORY}"
-            # LIKE knows nothing of accents, so an entry with any character beyond ASCII is left for Python.
-            " AND (length(entry) < length(CAST(entry AS BLOB)) OR entry LIKE '%' || ?5 || '%') ORDER BY number DESC",
-            (self._campaign, before, about, member, max(words, key=len)),
+            f"{HISTORY} AND (entry LIKE ?5 OR unaccented LIKE ?5) ORDER BY number DESC",
+            (self._campaign, before, about, member, f"%{max(words, key=len)}%"),
         )
         for (text,) in rows:
-            values = searchable(_KEY.sub("", text.partition(',"image":')[0]))
+            values = values_of(text)
             if all(word in values for word in words):
                 yield read_entry(text)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
+from time import perf_counter
 
 from tests.support.process import REFEREE, SERVER, serving, until
 
@@ -186,13 +187,19 @@ async def with_a_long_story():
         for line in ("/recap", "/history search:ibanez", "/history search:nowhere"):
             times = []
             for member in REFEREES:
-                asking = asyncio.create_task(bot.say(line, SERVER, member))
+                asking = asyncio.create_task(_seconds_to_answer(bot, line, member))
                 while not asking.done():
                     waits.append((await bot.say("/roll dice:2D", other, REFEREES[len(waits) % len(REFEREES)])).took)
                     await asyncio.sleep(0.02)
-                times.append(asking.result().took * 1000)
+                times.append(asking.result() * 1000)
             yield f"{line} with 100,000 entries, against its budget", median(times), 500, "ms", 1
         yield "Another server's longest wait meanwhile, against its budget", max(waits) * 1000, 150, "ms", 1
+
+
+async def _seconds_to_answer(bot, line, member):
+    """Unlike `took`, this goes on past a deferral."""
+    exchange = await bot.say(line, SERVER, member)
+    return perf_counter() - exchange.sent
 
 
 async def memory():
@@ -227,8 +234,8 @@ def lengthen(path, entries, copied=None):
             "SELECT id, json_extract(seat, '$.last') FROM campaigns WHERE server = ?", (str(SERVER),)
         ).fetchone()
         connection.executemany(
-            "INSERT INTO journal SELECT campaign, ?1, ?1, member, public, about, json_set(entry, '$.number', ?1)"
-            " FROM journal WHERE campaign = ?2 AND number = ?3",
+            "INSERT INTO journal SELECT campaign, ?1, ?1, member, public, about, json_set(entry, '$.number', ?1),"
+            " unaccented FROM journal WHERE campaign = ?2 AND number = ?3",
             zip(range(last + 1, entries + 1), cycle([campaign]), cycle(copied or [last - 1])),
         )
         connection.execute("UPDATE campaigns SET seat = json_set(seat, '$.last', ?) WHERE id = ?", (entries, campaign))

@@ -24,7 +24,7 @@ from bot.features.time import events as time_events
 from bot.store.story import StoryReader
 
 # A recap looks at this many of the entries that may belong in it, so that it is quick in a campaign of any length.
-MOST_ENTRIES = 1500
+MOST_ENTRIES = 1000
 _MOST_OF_A_FIGHT = 400
 # When more than this many fight, and they are everyone, they are called the party.
 _MOST_NAMED = 2

@@ -9,6 +9,10 @@ CREATE TABLE saved_rolls (
     PRIMARY KEY (campaign, member, name)
 ) WITHOUT ROWID;
 
+-- LIKE knows nothing of accents, so a search also looks at this plain copy of an entry's accented text.
+ALTER TABLE journal ADD COLUMN unaccented TEXT NOT NULL DEFAULT '';
+UPDATE journal SET unaccented = unaccented(CAST(entry AS BLOB)) WHERE length(entry) < length(CAST(entry AS BLOB));
+
 -- These find the few entries that a recap is made of, among the many. A query uses one by repeating its condition.
 CREATE INDEX story ON journal (campaign, number) WHERE
     instr(entry, '"note"') OR instr(entry, '"chapter closed"') OR instr(entry, '"fight started"') OR

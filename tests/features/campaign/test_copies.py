@@ -177,7 +177,8 @@ def lengthen(local, entries, note):
     [(campaign, last)] = local.query("SELECT id, json_extract(seat, '$.last') FROM campaigns")
     with closing(sqlite3.connect(local.path)) as connection, connection:
         connection.executemany(
-            "INSERT INTO journal SELECT campaign, ?1, ?1, member, public, about,"
+            "INSERT INTO journal (campaign, number, cause, member, public, about, entry)"
+            " SELECT campaign, ?1, ?1, member, public, about,"
             " json_set(entry, '$.number', ?1, '$.options.note', ?2) FROM journal WHERE number = ?3",
             ((number, note(), last) for number in range(last + 1, last + entries + 1)),
         )

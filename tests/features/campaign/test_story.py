@@ -1,6 +1,9 @@
 """Notes, recaps, search, jumps and purses."""
 
 import json
+import shutil
+import sqlite3
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -320,3 +323,24 @@ async def test_a_share_says_its_total_and_a_jump_its_unit(local):
     assert "2 characters share Cr1,001" in await local.text("/credits who:party amount:1001")
     assert "2 characters share a cost of Cr300" in await local.text("/credits who:party amount:-300")
     assert "How long, in hours: 6D" in await local.text("/time advance duration:jump")
+
+
+async def test_accented_words_are_found_until_their_note_is_struck_out(local):
+    await local.play(PARTY)
+    written = await local.play('/note text:"Señora IBÁÑEZ meets Ярослав"')
+    for typed in ("ibanez", "Ibáñez senora", "ярослав"):
+        assert "meets" in await local.text(f'/history search:"{typed}"')
+    local.table.buttons = written.reply.buttons
+    await local.play("!press Strike out\n!press Strike it out")
+    assert not in_the_file(local, "ibanez")
+
+
+async def test_accented_words_that_an_earlier_release_stored_are_found(tmp_path):
+    path = shutil.copy(ROOT / "tests/fixtures/format-3.sqlite", tmp_path / "old.sqlite")
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE journal SET entry = replace(entry, 'Reyes', 'Ibáñez')")
+    local = await Local.open(path)
+    try:
+        assert "Ibáñez" in await local.text("!channel classic\n/history search:ibanez")
+    finally:
+        await local.store.close()
