@@ -107,6 +107,11 @@ class Procedure(MayBeSecret):
     goal: str = ""
 
     @property
+    def called(self) -> str:
+        """Its name in a sentence. An outstanding feat's is in the referee's own words, so it is quoted."""
+        return f"“{self.goal}”" if self.goal else self.task
+
+    @property
     def is_secret(self) -> bool:
         return self.medic.secret
 

@@ -70,7 +70,7 @@ def begin_procedure(game: Game[C], patient: C, procedure: Procedure, *rolls: Rol
     patient.procedure = procedure
     game.reassign(procedure.medic)
     length = procedure.ends - game.time(patient)
-    task = procedure.goal or procedure.task
+    task = procedure.called
     game.report(shared_events.Procedure(task=task, length=length), patient, *rolls, by=procedure.medic)
     facilities.charge_procedure(game, patient)
 
@@ -90,7 +90,7 @@ def cancel_procedure(game: Game[C], patient: C) -> None:
         patient.procedure = None
         game.reassign(procedure.medic)
         with game.because_of(procedure):
-            game.report(shared_events.Cancelled(task=procedure.goal or procedure.task), patient)
+            game.report(shared_events.Cancelled(task=procedure.called), patient)
 
 
 def begin_care(game: Game[C], patient: C, orders: Orders) -> None:

@@ -28,7 +28,7 @@ def put_back(game: Game, truth: Mapping[int, Character], follow: Iterable[int] |
         game.swap(view.with_secrets(character, original) if character.id in touched else original)
         with game.secretly():
             if (earlier := original.procedure) and earlier.is_secret and character.procedure not in (None, earlier):
-                game.report(shared_events.Cancelled(task=earlier.goal or earlier.task), game.edit(character.id))
+                game.report(shared_events.Cancelled(task=earlier.called), game.edit(character.id))
             if original.care and original.care.is_secret and character.care not in (None, original.care):
                 game.report(shared_events.CareEnded(), game.edit(character.id))
     for work in game.postponed or ():

@@ -164,7 +164,9 @@ def _plan_lines(plan: Plan) -> list[str]:
     if plan.risk:
         who = called(plan.at_risk, "patients")
         odds = f"{min(9, max(1, round(10 * plan.risk)))} in 10" if plan.risk < 1 else "all but certain"
-        lines = [f"{cost} · ⚠️ {who} at risk", f"Chance of a death: {odds}"]
+        # A route is not free merely because nobody lives to be billed.
+        price = "" if plan.risk == 1 and not plan.cost else f"{cost} · "
+        lines = [f"{price}⚠️ {who} at risk", f"Chance of a death: {odds}"]
     else:
         lines = [cost if plan.abandoned else f"{cost} · no deaths expected"]
     if plan.unfit and not plan.abandoned:

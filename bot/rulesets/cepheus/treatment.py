@@ -115,7 +115,7 @@ def first_aid(game: Game[Traveller], patient: Traveller, action: Treatment) -> A
     if window is None:
         limit = span(max(allowed.minutes for allowed in numbers(game).first_aid) * MINUTE)
         instead = "/rest" if patient.body else "/surgery" if patient.serious else "task:care or /rest"
-        raise Refusal(f"It is too late for first aid, which must come within {limit} of the wound. Use {instead}.")
+        raise Refusal(f"First aid must come within {limit} of a wound, and does not heal sickness. Use {instead}.")
     if patient.aided and not (action.given.get("force") and game.actor.referee):
         rule = "works once" if numbers(game).first_aid_retry else "can be tried once"
         text = f"First aid {rule} for each wound, unless a referee gives force:true."

@@ -290,3 +290,16 @@ async def test_the_opponents_skill_may_be_said_with_its_characteristic(local, te
         theirs = answer.entry.events[2].rolls[0]
         assert [value for value, _ in theirs.modifiers] in ([1, 2], [2, 1])
     assert "Give only one" in await local.refusal(f"{check} who:Ana against_stat:EDU")
+
+
+@pytest.mark.parametrize("second", ["5Dx10", "flux", "boon", "2DD", "d%", "D66", "bane+1 8+"])
+async def test_any_dice_after_a_semicolon_are_another_roll(local, second):
+    await local.play("/campaign start rules:mongoose")
+    assert len((await local.play(f'/roll dice:"2D+1; {second}"')).rolls) == 2
+    assert len((await local.play(f'/roll dice:"2D; 2x {second}"')).rolls) == 3
+
+
+@pytest.mark.parametrize("rules", ["cepheus", "mongoose", "t20"])
+async def test_a_roll_under_a_characteristic_is_refused_by_rules_that_have_none(local, rules):
+    await local.sample(rules)
+    assert "“or less”" in await local.refusal('@ana /roll dice:"dexterity or less"')

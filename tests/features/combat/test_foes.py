@@ -322,3 +322,12 @@ async def test_scores_beside_a_type_change_it_and_animals_are_beasts(local):
     assert (doc["sheet"]["scores"]["INT"], doc["sheet"]["skills"], wolf["scores"]) == (12, {"Medic": 1}, {"Hits": 20})
     assert (len(rolled.rolls), "notes" in kai["sheet"]) == (6, False)
     assert (await local.text('/injure who:"random, random" damage:1')).count("Drawn at random") == 2
+
+
+async def test_a_group_in_a_fight_is_those_of_it_who_are_fighting(local):
+    await start(local, "mongoose")
+    await local.play('/character add name:Guard stats:777777 npc:true count:2\n/combat start foes:"2 guards"')
+    for command in ("stance cover:cover", "aim", "order dm:1"):
+        answer = await local.play(f"/combat {command} who:Guard*")
+        assert {event.who.name for event in answer.entry.events if event.who} >= {"Guard 1", "Guard 2"}
+    assert "not in the fight" in await local.refusal('/combat aim who:"Guard 3"')

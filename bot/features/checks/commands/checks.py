@@ -271,6 +271,10 @@ def _helped(game: Game[C], action: SkillCheck, helpers: list[C]) -> C | None:
 def _with_the_text(game: Game[C], own: Contestant[C], chosen: SkillCheck, said: Said) -> Check:
     """The check with those dice and modifiers of its text for which there is no option."""
     check, further = own.check, reading.further_modifiers(game.book, own.character, said)
+    if said.or_less and not (check.target and check.target.under):
+        raise Refusal(
+            "This check is not rolled under a characteristic. Leave out “or less”, or roll plain dice, as in 2D 9-."
+        )
     if said.pool:
         check = replace(check, pool=with_an_edge(said.pool, chosen.edge) if chosen.edge else said.pool)
     if not (chosen.stat or chosen.skill) or (chosen.skill and reading.counts_by_level(game.book, said, chosen.skill)):

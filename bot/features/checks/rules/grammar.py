@@ -38,6 +38,8 @@ class Said:
     repeats: int = 1
     skills: list[str] = field(default_factory=list)
     stats: list[str] = field(default_factory=list)
+    # Whether the dice must come in under the characteristic, as in `dexterity or less`.
+    or_less: bool = False
     target: Target | None = None
     modifiers: list[Modifier] = field(default_factory=list)
     named_modifiers: list[str] = field(default_factory=list)
@@ -280,7 +282,7 @@ class Grammar:
             return False
         if not said.stats and (stats := self._choice(lambda: tokens.take_name(self._names.stat))):
             said.stats = stats
-            tokens.take_words("at_most")
+            said.or_less = tokens.take_words("at_most")
         elif not said.skills and (skills := self._choice(self._skill_with_speciality)):
             said.skills = [skill for choice in skills for skill in choice.split("\n")]
         elif name := tokens.take_name(self._names.modifier):

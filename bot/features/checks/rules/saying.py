@@ -26,13 +26,15 @@ _REPEATS = re.compile(r"(\d{1,4})(?: ?# ?|x ?| (?=\d))(?=\d*d|boon|bane|flux)", 
 _SO_MANY_TIMES = re.compile(rf"(?i),? (?:(twice|thrice)|({COUNT}) times)\.? ?$")
 _OPERAND = r"\(?(?:boon|bane|flux|(?:\d+ ?)?d(?:\d+|%|d)?(?: ?[kd][hl]?\d+)?(?![a-wyz])|\d+)\)?"
 _SUM = re.compile(rf"-?{_OPERAND}(?: ?[-+x×*/] ?-?{_OPERAND})*+", re.ASCII | re.IGNORECASE)
-_NEXT_ROLL = re.compile(r"[;&] ?(?=\(*\d{0,4}d(?:\d|\b))", re.IGNORECASE)
+_NEXT_ROLL = re.compile(
+    r"[;&] ?(?=(?:\d{1,4}[#x] ?)?\(*(?:\d{0,4}d(?:[\d%]|x\d|d?\b)|flux\b|(boon|bane)\b))", re.IGNORECASE
+)
 
 
 def read_rolls(text: str, names: Names) -> list[Said]:
     """Read what /roll takes. A semicolon or & that is followed by dice starts another roll."""
     text, note = _without_its_note(text)
-    starts = [cut for cut in _NEXT_ROLL.finditer(text) if _Reader(text[cut.end() :], names).begins_with_dice()]
+    starts = [cut for cut in _NEXT_ROLL.finditer(text) if _starts_another_roll(text, cut, names)]
     bounds = zip([0, *(cut.end() for cut in starts)], [*(cut.start() for cut in starts), len(text)], strict=True)
     rolls = []
     for start, end in bounds:
@@ -76,6 +78,13 @@ def written(target: Target) -> str:
 def _read(text: str, names: Names, untrained: bool) -> Said:
     """One command reads its text several times, so the result is kept. It must not be changed."""
     return _Reader(text, names, untrained=untrained).read()
+
+
+def _starts_another_roll(text: str, cut: re.Match[str], names: Names) -> bool:
+    """Dice that are a time, as in `; 1D hours`, belong to what they follow. So does a boon, after a check."""
+    if cut[1]:
+        return _SUM.match(text) is not None and not text[: cut.start()].isdecimal()
+    return _Reader(text[cut.end() :], names).begins_with_dice()
 
 
 def _without_its_repeats(text: str, names: Names) -> tuple[str, int]:

@@ -38,7 +38,7 @@ def reorder(game: Game[C], action: CombatOrder) -> None:
     scored = action.initiative is not None or action.dm is not None
     if scored + bool(action.after) + action.leave != 1:
         raise Refusal("Give one of these: initiative or dm, after, or leave:true.")
-    present, characters = order.require_order(game), chosen(game, action.who)
+    present, characters = order.require_order(game), chosen(game, action.who, fighting=True)
     if present.acting is None and not action.leave:
         raise Refusal(f"{game.book.title} has no turns, since everyone acts at once. Only leave:true applies.")
     waited_for = names.find(game, action.after, show=False) if action.after else None

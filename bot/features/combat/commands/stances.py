@@ -26,12 +26,19 @@ Fighters = Annotated[
 _DEFENSES = ("dodge", "parry", "both", NONE)
 
 
-def chosen(game: Game[C], typed: str | None) -> list[C]:
-    """Find those named, or else whoever's turn it is if the caller may play them, or else the caller's own."""
+def chosen(game: Game[C], typed: str | None, *, fighting: bool = False) -> list[C]:
+    """Find those named, or else whoever's turn it is if the caller may play them, or else the caller's own.
+
+    With `fighting`, a group such as `Guard*` means only those of it who are in the fight.
+    """
+
+    def left_out(character: C) -> bool:
+        return beyond_harm(character) or (fighting and character.id not in order.require_order(game).scores)
+
     acting = order.acting(game)
     if not typed and acting and (game.actor.sees_all or names.owns(game, acting)):
         typed = names.by_id(acting.id)
-    candidates = names.find_several(game, typed, show=False, skip=beyond_harm) if typed else [names.own_default(game)]
+    candidates = names.find_several(game, typed, show=False, skip=left_out) if typed else [names.own_default(game)]
     characters = list(filter(None, candidates))
     if not characters:
         raise Refusal("Who is this for? Name them with the who option.")
@@ -67,7 +74,7 @@ def stance(game: Game[C], action: CombatStance) -> None:
     ordered = action.weapon or action.mode or action.defense or action.side
     if not (placed or ordered):
         raise Refusal("Give something to set, such as cover, prone, range or weapon.")
-    for character in chosen(game, action.who):
+    for character in chosen(game, action.who, fighting=bool(placed)):
         if placed:
             order.require_fighter(game, character)
             _place(game, character, action)
@@ -107,7 +114,7 @@ class CombatAim(Action):
 
 @plays(CombatAim)
 def take_aim(game: Game[C], action: CombatAim) -> None:
-    for character in chosen(game, action.who):
+    for character in chosen(game, action.who, fighting=True):
         order.require_fighter(game, character)
         _require_able(game, character, "aim")
         before = character.situation

@@ -173,7 +173,7 @@ def _own_timers(game: Game[C], character: C) -> list[Timer]:
     if character.frozen is not None:
         return due
     if procedure := character.procedure:
-        ending = medicine_timers.Procedure(task=procedure.goal or procedure.task)
+        ending = medicine_timers.Procedure(task=procedure.called)
         failed = procedure.margin < 0
         due.append(Timer.of(procedure.ends, ending, awaited="treatment", secret=procedure.medic.secret, harmful=failed))
     if character.died is None:
