@@ -274,7 +274,16 @@ async def test_a_refusals_button_rolls_what_was_meant(local, text, button, targe
     assert (roll.total, roll.target) == (9, target)
 
 
-@pytest.mark.parametrize(("text", "count"), [("2d6 twice", 2), ("2D+1 8+, three times", 3), ("d20 4 times # init", 4)])
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("2d6 twice", 2),
+        ("2D+1 8+, three times", 3),
+        ("d20 4 times # init", 4),
+        ("2d6+1 twice 8+", 2),
+        ("2D to knock twice", 1),
+    ],
+)
 async def test_dice_are_repeated_as_often_as_the_words_after_them_say(local, text, count):
     await local.play("/campaign start rules:mongoose")
     assert len((await local.play(f'/roll dice:"{text}"')).rolls) == count
@@ -303,3 +312,14 @@ async def test_any_dice_after_a_semicolon_are_another_roll(local, second):
 async def test_a_roll_under_a_characteristic_is_refused_by_rules_that_have_none(local, rules):
     await local.sample(rules)
     assert "“or less”" in await local.refusal('@ana /roll dice:"dexterity or less"')
+
+
+@pytest.mark.parametrize("rules", ["classic", "cepheus", "mongoose", "t20"])
+async def test_the_opponent_may_be_given_a_characteristic_alone_and_nothing_more(local, rules):
+    await local.sample(rules)
+    check = "@ana /check skill:STR against:Kai"
+    said, plain = [(await local.play(f"{check} {option}:DEX")).entry for option in ("against_skill", "against_stat")]
+    assert [(event.facts.get("on"), [one.modifiers for one in event.rolls]) for event in said.events[1:3]] == [
+        (event.facts.get("on"), [one.modifiers for one in event.rolls]) for event in plain.events[1:3]
+    ]
+    assert "only a skill" in await local.refusal(f'{check} against_skill:"Recon INT 10+"')

@@ -203,8 +203,9 @@ def opponent(game: Game[C], action: SkillCheck, characters: list[C], *, show: bo
 def facing(game: Game[C], own: Contestant[C], opposer: C, action: SkillCheck) -> tuple[Contestant[C], Contestant[C]]:
     """Both sides of an opposed check. The other's skill and characteristic are by default the same."""
     their_skill, their_stat = reading.opposing(game, opposer, action.against_skill, action.against_stat)
+    # A characteristic that stands in place of their skill is rolled alone.
+    skill, stat = their_skill if action.against_skill else action.skill, their_stat or action.stat
     action = action.model_copy(update={"against_skill": their_skill, "against_stat": their_stat})
-    skill, stat = action.against_skill or action.skill, action.against_stat or action.stat
     if skill and stat and not _takes_both(game, opposer, skill, stat):
         # These rules have no such pair, or the other has no such score. What was named for them comes first.
         skill, stat = (None, stat) if action.against_stat and not action.against_skill else (skill, None)

@@ -59,13 +59,15 @@ def opposing(game: Game[C], opposer: C, skill: str | None, stat: str | None) -> 
         return skill, stat
     try:
         said = saying.read_check(skill, names, untrained=True)
-    except Refusal:
-        return skill, stat
-    if len(said.stats) != 1 or said != Said(skills=said.skills[:1], stats=said.stats) or not said.skills:
+    except Unclear:
+        said = Said()
+    if not said.needs_a_sheet or said != Said(skills=said.skills[:1], stats=said.stats[:1]):
+        raise Refusal("against_skill takes only a skill, a characteristic, or one of each, such as Recon INT.")
+    if not said.stats:
         return skill, stat
     if stat and game.book.score_named(stat) != said.stats[0]:
         raise _disagreement("against_stat", said.stats[0], stat)
-    return said.skills[0], said.stats[0]
+    return next(iter(said.skills), None), said.stats[0]
 
 
 def refusal_of(unclear: Unclear, option: str) -> Refusal:

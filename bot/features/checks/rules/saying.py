@@ -23,7 +23,7 @@ _MOST_SKILL_WORDS = 3
 _LIKENESS = 0.76
 _LIKENESS_TO_A_RULE = 0.85
 _REPEATS = re.compile(r"(\d{1,4})(?: ?# ?|x ?| (?=\d))(?=\d*d|boon|bane|flux)", re.ASCII | re.IGNORECASE)
-_SO_MANY_TIMES = re.compile(rf"(?i),? (?:(twice|thrice)|({COUNT}) times)\.? ?$")
+_SO_MANY_TIMES = re.compile(rf"(?i),? (?:(twice|thrice)|({COUNT}) times)\b(?:\.? ?$)?")
 _OPERAND = r"\(?(?:boon|bane|flux|(?:\d+ ?)?d(?:\d+|%|d)?(?: ?[kd][hl]?\d+)?(?![a-wyz])|\d+)\)?"
 _SUM = re.compile(rf"-?{_OPERAND}(?: ?[-+x×*/] ?-?{_OPERAND})*+", re.ASCII | re.IGNORECASE)
 _NEXT_ROLL = re.compile(
@@ -94,10 +94,10 @@ def _without_its_repeats(text: str, names: Names) -> tuple[str, int]:
     after = _SO_MANY_TIMES.search(text)
     if after is None:
         return text, 1
-    once = text[: after.start()]
+    once = text[: after.start()] + text[after.end() :]
     with suppress(Refusal):
         # In `2D to knock twice`, the word belongs to the note.
-        if (said := _read_roll(once, names)).pool and not said.note:
+        if not _read_roll(once, names).note:
             return once, read_count(after[2]) if after[2] else {"twice": 2, "thrice": 3}[after[1].lower()]
     return text, 1
 
