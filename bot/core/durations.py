@@ -12,7 +12,8 @@ from bot.core.refusal import Refusal
 from bot.core.state import C
 from bot.core.text import COUNT, fold, read_count
 
-_JUMPS = re.compile(rf"(?:({COUNT}) ?)?jumps?")
+# The number in jump-2 is a distance. The jump takes no longer for it.
+_JUMPS = re.compile(rf"(?:({COUNT}) ?)?jumps?(?:-[1-6])?\.?")
 _MOST_JUMPS = 16
 
 
@@ -24,6 +25,8 @@ def rolled(game: Game[C], typed: str) -> tuple[int, tuple[Roll, ...]]:
 def interval(book: Book, typed: str) -> tuple[str, int]:
     """Read a length of time as its dice and their unit, as `parse_interval` does. It may be so many jumps."""
     jumps = _JUMPS.fullmatch(fold(typed))
+    if jumps is None and "jump" in fold(typed):
+        raise Refusal(f"I can't read “{typed}”. Give jumps alone, with any count first, as in jump or 2 jumps.")
     if jumps is None:
         return parse_interval(typed, book.round)
     count = read_count(jumps[1] or "1")

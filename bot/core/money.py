@@ -17,7 +17,8 @@ _TIMES = {"k": 1000, "m": 1_000_000}
 
 def parse(typed: str, option: str) -> int:
     """Whole credits, which may be negative: `Cr2,500`, `2500`, `2.5k` or `MCr1`."""
-    match = _AMOUNT.fullmatch(fold(typed).replace(" ", ""))
+    # A space between figures stands for a comma, so that `1 500` is read and `1 5` is not.
+    match = _AMOUNT.fullmatch(re.sub(r"(?<=[0-9]) (?=[0-9])", ",", fold(typed)).replace(" ", ""))
     if not match or not (match["whole"] or match["part"]) or (match["sign"] and match["later_sign"]):
         raise Refusal(f"I can't read “{shorten(typed, 40)}” as credits. Give {option} such as 2500, Cr2,500 or 2.5k.")
     times = _TIMES.get((match["before"] or "c")[0], 1) * _TIMES.get(match["after"], 1)

@@ -54,6 +54,14 @@ class StoryReader:
         }
         return [self._entry(number) for number in sorted(set(numbers.values()))]
 
+    def latest(self, after: int, through: int, most: int) -> Iterator[Entry]:
+        """The `most` latest of these public entries, of any kind, newest first."""
+        sql = (
+            "SELECT entry FROM journal WHERE campaign = ? AND number > ? AND number <= ? AND public"
+            " ORDER BY number DESC LIMIT ?"
+        )
+        return (read_entry(text) for (text,) in self._connection.execute(sql, (self._campaign, after, through, most)))
+
     def holding(self, words: list[str], before: int, *, about: int | None, member: str | None) -> Iterator[Entry]:
         """The entries whose stored values hold all these `searchable` words, newest first. Some may be secret there."""
         rows = self._connection.execute(

@@ -15,6 +15,7 @@ _IN_A_VALUE = re.compile(
     r"(?<=\d) (?=\d\d:|[^\W\d]|\([+−\d])|(?<=[^\W\d]) (?=[+−]?\d)|(?<=[+−=→]) |(?<=\d,) (?=\d)| (?=→)"
 )
 _BEFORE_A_NUMBER = re.compile(r"(?<=[\w)])-(?=\d)")
+_IN_A_RANGE = re.compile(r"(?<=\d–)(?=\d)")
 SMALL = "-# "
 FENCE = "```"
 
@@ -55,12 +56,12 @@ def columns(rows: Sequence[Sequence[str]], align: str) -> str:
 
 def unbroken_values(marked: str) -> str:
     """Join the parts of each value, so that a narrow screen never breaks one across lines."""
-    return _BEFORE_A_NUMBER.sub("\u2011", _IN_A_VALUE.sub("\xa0", marked))
+    return _IN_A_RANGE.sub("\u2060", _BEFORE_A_NUMBER.sub("\u2011", _IN_A_VALUE.sub("\xa0", marked)))
 
 
 def loosened(marked: str) -> str:
     """The reverse of `unbroken_values`, for comparing text that was read back from Discord."""
-    return marked.replace("\xa0", " ").replace("\u2011", "-")
+    return marked.replace("\xa0", " ").replace("\u2011", "-").replace("\u2060", "")
 
 
 def plain(marked: str) -> str:

@@ -1,21 +1,20 @@
 """A chapter's story, told from its entries as the players know them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from itertools import islice
-from typing import NamedTuple
 
 from bot.app.display import entries
 from bot.app.display.markup import escape
 from bot.app.display.phrases import fill_first, phrase
 from bot.app.display.telling import VisibleEvent, visible_event
 from bot.core import money, shared_events
-from bot.core.calendar import HOUR, span
+from bot.core.calendar import span
 from bot.core.events import Event, Ref
 from bot.core.game import Game
 from bot.core.journal import Entry
-from bot.core.text import counted
-from bot.features.campaign import events
+from bot.features.campaign import events, story_fights
+from bot.features.campaign.story_fights import Fight
 from bot.features.characters import events as characters_events
 from bot.features.combat import events as combat_events
 from bot.features.combat.panel.views import short_names
@@ -25,12 +24,14 @@ from bot.store.story import StoryReader
 
 # A recap looks at this many of the entries that may belong in it, so that it is quick in a campaign of any length.
 MOST_ENTRIES = 1000
-_MOST_OF_A_FIGHT = 400
-# When more than this many fight, and they are everyone, they are called the party.
-_MOST_NAMED = 2
 # A note on one of these is about a roll, and no part of the story.
 _TELL_THE_STORY = ("time advance", "rest", "recover", "combat start", "combat end")
-_SAID_AS_THEY_ARE = (recovery_events.AtAFacility, recovery_events.BillPaid, characters_events.PurseChanged)
+_SAID_AS_THEY_ARE = (
+    recovery_events.AtAFacility,
+    recovery_events.BillPaid,
+    recovery_events.BillReduced,
+    characters_events.PurseChanged,
+)
 
 
 class Weight(IntEnum):
@@ -53,6 +54,7 @@ class Happening:
     who: int | None = None
     # Lines that differ only in these names are told together.
     names: tuple[str, ...] = ()
+    secret: bool = False
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ def tell(reader: StoryReader, chapter: Chapter, game: Game, *, secrets_of: str |
     newest = list(islice(standing, MOST_ENTRIES))
     teller = _Teller(reader, game, chapter.after)
     for entry in reversed(newest):
-        if _stands(reader, entry):
+        if story_fights.stands(reader, entry):
             teller.add(entry)
     told = teller.finish()
     if len(newest) < MOST_ENTRIES:
@@ -104,53 +106,12 @@ def tell(reader: StoryReader, chapter: Chapter, game: Game, *, secrets_of: str |
     return [Happening(cut, Weight.DEATH, newest[-1].at, newest[-1].number), *told]
 
 
-class _Fall(NamedTuple):
-    entry: int
-    at: int
-    name: str
-
-
-@dataclass
-class _Fight:
-    """What is known of the fight that is open, or that the next wound would open."""
-
-    after: int
-    began: Entry | None = None
-    foes: list[str] = field(default_factory=list)
-    # The ids that its NPCs' names stood for when it began.
-    ids: dict[str, int | None] = field(default_factory=dict)
-    fallen: dict[int | None, _Fall] = field(default_factory=dict)
-
-
-def _started(entry: Entry, started: combat_events.FightStarted) -> _Fight:
-    ids = {event.who.name: event.who.id for event in entry.events if event.who}
-    return _Fight(entry.number - 1, entry, list(started.foes or ()), ids)
-
-
-def _fight_left_open(reader: StoryReader, after: int) -> list[Entry]:
-    """The entries, oldest first, of the fight that was going on when the chapter before was closed, if one was."""
-    found = []
-    for entry in islice(reader.newest(0, after, ""), _MOST_OF_A_FIGHT):
-        if entry.public and _stands(reader, entry):
-            found.append(entry)
-            for event in reversed(entry.events):
-                if event.is_a(time_events.FightClosed) and visible_event(event, referee=False):
-                    return []
-                if event.is_a(combat_events.FightStarted) and visible_event(event, referee=False):
-                    return found[::-1]
-    return []
-
-
-def _stands(reader: StoryReader, entry: Entry) -> bool:
-    return not reader.is_taken_back(entry.number) and entry.command not in ("undo", "redo")
-
-
 class _Teller:
     def __init__(self, reader: StoryReader, game: Game, after: int) -> None:
-        self._reader, self._game, self._fight = reader, game, _Fight(after)
+        self._reader, self._game, self._fight = reader, game, Fight(after)
         self._told: list[Happening] = []
         # Its earlier part was told in the chapter before, but its line here must say who took part and who fell.
-        for entry in _fight_left_open(reader, after):
+        for entry in story_fights.left_open(reader, after):
             self.add(entry)
         self._told, self._fight.began = [], None
 
@@ -158,24 +119,26 @@ class _Teller:
         if note := entry.events[0].read(events.Note):
             self._told = [line for line in self._told if line.entry != note.reveals]
             if note.text:
-                mark = "🔒 Secret note" if entry.secret else "📝"
-                self._say(f"{mark} {escape(entry.member.name)}: {escape(note.text)}", Weight.NOTE, entry)
+                mark = "🔒 Secret note by" if entry.secret else "📝"
+                text = f"{mark} {escape(entry.member.name)}: {escape(note.text)}"
+                self._told.append(Happening(text, Weight.NOTE, entry.at, entry.number, secret=entry.secret))
             return
         if replaced := next(filter(None, (event.read(shared_events.Replaced) for event in entry.events)), None):
             self._forget(replaced.entry, {event.who.id for event in entry.events if event.who})
+        self._fight.note_order(entry)
         notes = entries.notes_of(entry, referee=False)
         if entry.command in _TELL_THE_STORY and entry.command != "combat end":
             self._say_notes(notes, entry)
         for event in entry.events:
             if told := visible_event(event, referee=False):
+                self._follow_the_fight(entry, event)
                 self._add_event(entry, event, told, notes)
         if entry.command == "combat end":
             self._say_notes(notes, entry)
 
     def finish(self) -> list[Happening]:
         if began := self._fight.began:
-            against = f" against {short_names(self._fight.foes)}" if self._fight.foes else ""
-            self._say(f"⚔️ A fight begins{against}.", Weight.FIGHT, began)
+            self._say(self._fight.so_far(self._game), Weight.FIGHT, began)
         self._told.sort(key=lambda line: line.entry)
         return [
             replace(line, text=line.text.format(names=short_names(line.names), s="" if line.names[1:] else "s"))
@@ -188,16 +151,12 @@ class _Teller:
         who = event.who
         if who:
             self._add_fate(entry, event, told, who)
-        if started := event.read(combat_events.FightStarted):
-            self._fight = _started(entry, started)
-        elif closed := event.read(time_events.FightClosed):
-            self._close_the_fight(entry, closed, event.at)
-        elif told.is_a(characters_events.Added) and who and not who.npc:
+        if told.is_a(characters_events.Added) and who and not who.npc:
             self._name("{names} join{s}.", who, entry)
         elif told.is_a(characters_events.Met) and who:
             self._name("The party meets {names}.", who, entry)
         elif (retired := event.read(characters_events.Retired)) and who and not who.npc:
-            fate = f": {escape(retired.fate)}" if retired.fate else ""
+            fate = f": {escape(retired.fate.rstrip('.'))}" if retired.fate else ""
             self._say(f"{escape(who.name)} leaves{fate}.", Weight.FIGHT, entry)
         elif (recovery := event.read(recovery_events.Recovery)) and recovery.length:
             patients = [one.who for one in entry.events if one.who and one.is_a(recovery_events.LookedAfter)]
@@ -211,58 +170,38 @@ class _Teller:
             note = f" ({escape(notes.pop())})" if notes and entry.command not in _TELL_THE_STORY else ""
             self._say(f"{fill_first(phrase(told.kind).say, told.facts)}{note}.", Weight.OTHER, entry)
 
+    def _follow_the_fight(self, entry: Entry, event: Event) -> None:
+        if started := event.read(combat_events.FightStarted):
+            self._fight = Fight(entry.number - 1, entry)
+            self._fight.announce(entry, started.foes)
+        elif joined := event.read(combat_events.Joins):
+            self._fight.announce(entry, joined.names)
+        elif event.is_a(time_events.FightClosed):
+            self._close_the_fight(entry, event)
+
     def _add_fate(self, entry: Entry, event: Event, told: VisibleEvent, who: Ref) -> None:
         """Note a fall, a death or a return to life."""
         if "dead" in told.gained or (event.is_a(shared_events.Died) and entry.command == "notice"):
-            self._fight.fallen[who.id] = _Fall(entry.number, event.at, who.name)
+            self._fight.note_fate(entry, event.at, who, dead=True)
             weight = Weight.FIGHT if who.npc else Weight.DEATH
             self._told.append(Happening(f"💀 {escape(who.name)} dies.", weight, event.at, entry.number, who.id))
         elif "dead" in told.lost or event.is_a(shared_events.Lives):
-            self._say(f"{escape(who.name)} is alive again.", Weight.DEATH, entry)
+            if who.id in self._fight.falls:
+                self._fight.note_fate(entry, event.at, who, dead=False)
+            alive = f"{escape(who.name)} is alive again."
+            # The line for a fight stands for this one only if it stands for the death too.
+            told_with = who.id if who.id in self._fight.falls else None
+            self._told.append(Happening(alive, Weight.DEATH, entry.at, entry.number, told_with))
         elif "unconscious" in told.gained:
-            self._fight.fallen.setdefault(who.id, _Fall(entry.number, event.at, who.name))
+            self._fight.note_fate(entry, event.at, who, dead=False)
 
-    def _close_the_fight(self, entry: Entry, closed: time_events.FightClosed, at: int) -> None:
-        fight, self._fight = self._fight, _Fight(entry.number)
-        npcs, side = closed.npcs or [], closed.party
-        order = entry.image.scene.order if entry.image and entry.image.scene else None
-        # Ruling: nothing marks the start of a fight that a wound opened, so its falls are those of its last hour.
-        falls = {who: fall for who, fall in fight.fallen.items() if order or at - fall.at < HOUR}
-        appearances = self._reader.first_appearances(fight.after, entry.number - 1, _MOST_OF_A_FIGHT)
-        seen = {
-            ref.id: ref
-            for earlier in appearances
-            for event in earlier.events
-            for ref in (event.who, event.by)
-            if ref and ref.id and not (ref.unknown or event.traceless or event.secret)
-        }
-        allies = set(side or (character.id for character in self._game.characters if character.with_the_party))
-        # An NPC may have been renamed since the fight began, so each is told once, by its id.
-        ids = {character.name: character.id for character in self._game.characters} | fight.ids
-        named = {ids.get(name) or name: name for name in fight.foes}
-        named |= {npc: seen[npc].name for npc in sorted(npcs) if npc in seen}
-        named |= {who: fall.name for who, fall in falls.items() if who and who in named}
-        foes = list(dict.fromkeys(name for who, name in named.items() if who not in allies))
-        if not (foes or order):
-            # A wound with no foe opens a fight only as far as the rules are concerned.
+    def _close_the_fight(self, entry: Entry, closing: Event) -> None:
+        fight, self._fight = self._fight, Fight(entry.number)
+        if (told := story_fights.tell(self._reader, self._game, fight, entry, closing)) is None:
             return
         # The line for the fight says which of its foes fell.
-        enemies = set(npcs) - allies
-        self._told = [line for line in self._told if not (line.who in enemies and line.entry > fight.after)]
-        present = {character.id: Ref.to(character) for character in self._game.characters} | seen
-        party = [
-            present[fighter].name
-            for fighter in (order.scores if order else ())
-            if fighter in present and not present[fighter].npc
-        ]
-        everyone = {character.name for character in self._game.characters if not character.npc}
-        if len(party) > _MOST_NAMED and set(party) == everyone:
-            party = []
-        text = f"⚔️ {short_names(party)} fight{'' if party[1:] else 's'}" if party else "⚔️ The party fights"
-        text += f" {short_names(foes)}" if foes else ""
-        text += f" for {counted(order.round, 'round')}." if order else "."
-        fallen = [fall.name for _, fall in sorted(falls.items(), key=lambda pair: pair[0] or 0)]
-        self._say(f"{text} Down: {short_names(fallen)}." if fallen else text, Weight.FIGHT, fight.began or entry)
+        self._told = [line for line in self._told if not (line.who in told.foes and line.entry > fight.after)]
+        self._say(told.text, Weight.FIGHT, fight.began or entry)
         if not fight.began:
             # It came before whatever ended it. The lines are sorted by entry at the end.
             self._told.insert(0, self._told.pop())
@@ -270,8 +209,8 @@ class _Teller:
     def _forget(self, number: int, characters: set[int | None]) -> None:
         """Take back the falls and deaths of a wound that has been placed differently."""
         self._told = [line for line in self._told if not (line.entry == number and line.who and line.who in characters)]
-        fallen = self._fight.fallen.items()
-        self._fight.fallen = {who: fall for who, fall in fallen if fall.entry != number or who not in characters}
+        falls = self._fight.falls.items()
+        self._fight.falls = {who: fall for who, fall in falls if fall.entry != number or who not in characters}
 
     def _say(self, text: str, weight: Weight, entry: Entry) -> None:
         self._told.append(Happening(text, weight, entry.at, entry.number))
@@ -303,5 +242,5 @@ def _shared(shares: list[Event], notes: list[str]) -> str:
         money.written(sum(change.amount for change in changes)),
     )
     verb = "share" if shares[0].is_a(characters_events.PurseGains) else "give" if changes[0].other else "spend"
-    to = f" to {escape(changes[0].other)}" if verb == "give" else ""
-    return f"{who} {verb} {total}{to}" + (f" ({escape(notes[0])})." if notes else ".")
+    other = f" {'to' if verb == 'give' else 'from'} {escape(changes[0].other)}" if changes[0].other else ""
+    return f"{who} {verb} {total}{other}" + (f" ({escape(notes[0])})." if notes else ".")

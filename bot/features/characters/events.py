@@ -40,8 +40,8 @@ class PurseGains(PurseChanged): ...
 class PurseLoses(PurseChanged): ...
 
 
-class GiftReceived(EventKind):
-    """The other end of a `PurseLoses` that players are told of."""
+class OtherEndOfAGift(EventKind, kind="other end of a gift"):
+    """What is left in the purse at the other end of a `PurseChanged`."""
 
     purse: int
 
@@ -62,6 +62,7 @@ class Chosen(EventKind):
 class Retired(EventKind):
     fate: Public[str] = ""
     owed: int | None = None
+    purse: int | None = None
 
 
 # Sheets

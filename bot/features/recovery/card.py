@@ -58,6 +58,9 @@ def title(entry: Entry, all_told: list[VisibleEvent]) -> str:
     outcomes = {patient.says(events.StillExposed) for patient in patients if patient.only(*_UNFIT)}
     if len(outcomes) == 1 and (exposed := outcomes.pop()):
         return f"{subject} {exposed[:1].lower()}{exposed[1:]}"
+    # With a set length, they may have been fit long before its end.
+    if "duration" in entry.options and not unfit and (later := fill("{length:about} later", _headline(all_told).facts)):
+        return f"{later[0].upper()}{later[1:]}, {subject} fit"
     after = fill(" after {length:about}", _headline(all_told).facts) or ""
     return f"{subject} {'still not ' if unfit else ''}fit{after}"
 

@@ -20,7 +20,7 @@ CREATE INDEX story ON journal (campaign, number) WHERE
     instr(entry, '"unconscious"') OR instr(entry, '"died"') OR instr(entry, '"lives"') OR
     instr(entry, '"replaced"') OR instr(entry, '"added"') OR instr(entry, '"met"') OR instr(entry, '"retired"')
     OR instr(entry, '"recovery"') OR instr(entry, '"at a facility"') OR instr(entry, '"bill paid"') OR
-    instr(entry, '"purse ');
+    instr(entry, '"bill reduced"') OR instr(entry, '"joins"') OR instr(entry, '"leaves"') OR instr(entry, '"purse ');
 CREATE INDEX chapters ON journal (campaign, number) WHERE instr(entry, '"chapter closed"');
 CREATE INDEX reversals ON journal (campaign, number) WHERE instr(entry, '"undone"') OR instr(entry, '"redone"');
 

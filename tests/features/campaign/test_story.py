@@ -45,7 +45,7 @@ async def test_a_recap_tells_the_story_in_order_and_how_things_stand(local):
         "Ana, Kai join.",
         "📝 referee: We took the job",
         "📝 Jumped in the alley",
-        "⚔️ Ana, Kai fight Thug 1–3 for 3 rounds. Down: Thug 2.",
+        "⚔️ Ana, Kai fight Thug 1–3 for 3 rounds. Dead: Thug 2.",
         "Ana gives Cr400 to Kai (A loan).",
     ]
     assert recap[9].startswith("Ana is hurt, and should be fit in")
@@ -81,7 +81,7 @@ async def test_chapters_are_closed_into_the_log_without_secrets_and_survive_an_i
     (tmp_path / "copy.json").write_bytes((await local.play("/campaign export")).reply.files[0].content)
     await local.play(f'!channel other\n/campaign import file:"{tmp_path / "copy.json"}" here:true')
     assert "Landed" not in await local.text("/recap")
-    assert "🔒 Secret note referee: Vey is a spy" in await local.text("/recap chapter:roup")
+    assert "🔒 Secret note by referee: Vey is a spy" in await local.text("/recap chapter:roup")
     assert "1 (The Roup job)" in await local.refusal("/recap chapter:9")
     assert "referee" in await local.refusal("@ana /recap close:Mine")
 
@@ -225,7 +225,7 @@ async def test_a_fight_that_spans_a_close_keeps_its_foes(local):
 async def test_a_foe_who_is_renamed_in_a_fight_is_told_once(local):
     await local.play(PARTY + "/combat start foes:thug\n/character edit who:Thug name:Vey")
     await local.play("/injure who:Vey damage:40\n/combat end")
-    assert "fight Vey for 1 round. Down: Vey." in await local.text("@ana /recap")
+    assert "fight Vey for 1 round. Dead: Vey." in await local.text("@ana /recap")
 
 
 async def test_a_fight_is_told_before_the_recovery_that_ends_it(local):
@@ -240,7 +240,7 @@ async def test_an_ally_is_no_foe_after_being_retired_and_their_death_is_told(loc
     await local.play(PARTY + "/character add name:Bob stats:777777 npc:true met:true")
     await local.play("/combat stance who:Bob side:party\n/combat start foes:thug\n/injure who:Bob damage:40")
     recap = await local.text("/combat end\n/character retire who:Bob\n@ana /recap")
-    assert "fight Thug for 1 round. Down: Bob.\n💀 Bob dies." in recap
+    assert "fight Thug for 1 round. Dead: Bob.\n💀 Bob dies." in recap
 
 
 async def test_three_or_more_who_are_everyone_fight_as_the_party(local):
@@ -298,7 +298,7 @@ async def test_a_fight_that_spans_two_chapters_lists_all_who_fell(local):
     await local.play(PARTY + '/combat start foes:"2 thugs"\n/injure who:"Thug 1" damage:40\n/recap close:Ambush')
     await local.play('/injure who:"Thug 2" damage:40\n/combat end')
     recap = await local.text("@ana /recap")
-    assert "Down: Thug 1, Thug 2." in recap
+    assert "Dead: Thug 1, Thug 2." in recap
     assert "join" not in recap
 
 
@@ -306,7 +306,7 @@ async def test_a_fall_of_days_ago_is_no_part_of_a_fight_that_a_wound_opens(local
     await local.play(PARTY + "/character add name:Guard stats:777777 npc:true")
     await local.play('/character adjust who:Kai stats:"STR 0, DEX 0, END 0"\n/time advance duration:2d force:true')
     await local.play("/injure who:Guard damage:40\n/combat end")
-    assert "The party fights Guard. Down: Guard." in await local.text("/recap")
+    assert "The party fights Guard. Dead: Guard." in await local.text("/recap")
 
 
 async def test_a_chapter_that_does_not_exist_is_refused_with_those_that_do(local):
@@ -344,3 +344,92 @@ async def test_accented_words_that_an_earlier_release_stored_are_found(tmp_path)
         assert "Ibáñez" in await local.text("!channel classic\n/history search:ibanez")
     finally:
         await local.store.close()
+
+
+VEY = '/character add name:Vey stats:"777777 Cr900" npc:true met:true\n'
+
+
+@pytest.mark.parametrize(
+    ("script", "told"),
+    [
+        ("/injure who:Vey damage:4\n/treat who:Vey\n/time advance duration:1d", []),
+        ("/injure who:Vey damage:90\n/time advance duration:1d force:true", ["💀 Vey dies."]),
+        ("/attack who:Ana at:Vey\n/time advance duration:1d force:true", ["⚔️ The party fights Vey."]),
+        (
+            "/combat start foes:thug\n/injure who:Vey damage:90\n/combat end",
+            ["⚔️ Ana, Kai fight Thug for 1 round.", "💀 Vey dies."],
+        ),
+        (
+            "/combat start foes:thug\n/combat end\n/injure who:Thug damage:90\n/time advance duration:1h force:true",
+            ["⚔️ Ana, Kai fight Thug for 1 round.", "💀 Thug dies."],
+        ),
+        (
+            '/combat start foes:"2 thugs"\n/injure who:Thug* damage:90\n/character adjust who:"Thug 1" stats:full'
+            "\n/combat end",
+            ["⚔️ Ana, Kai fight Thug 1, Thug 2 for 1 round. Down: Thug 1. Dead: Thug 2."],
+        ),
+        (
+            "/combat start foes:thug\n/character retire who:Kai\n/combat order who:Ana leave:true\n/combat end",
+            ["⚔️ Ana, Kai fight Thug for 1 round."],
+        ),
+        ("/combat start who:Vey\n/combat end", ["⚔️ A fight without the party lasts 1 round: Vey."]),
+        ("/combat start foes:thug\n/combat start who:Vey", ["⚔️ A fight begins against Thug, Vey."]),
+    ],
+)
+async def test_a_recap_tells_only_of_fights_that_were_fought_and_of_all_who_fought(local, script, told):
+    await local.play(f"{PARTY}{VEY}!dice d6:1,1\n{script}" if "attack" in script else PARTY + VEY + script)
+    lines = (await local.text("@ana /recap")).splitlines()
+    assert [line for line in lines if line.startswith(("⚔️", "💀")) or "alive again" in line] == told
+
+
+async def test_a_patron_pays_one_character_or_the_party(local):
+    await local.play(PARTY + VEY)
+    assert (await local.play("/credits who:Vey amount:100 to:Kai")).reply.title == "Kai gets Cr100 from Vey"
+    assert (await local.play("/credits who:Vey amount:301 to:party")).reply.title == "2 characters share Cr301"
+    await local.play("@ana /credits amount:50 to:party")
+    assert await purses(local) == [4101, 300, 499]
+    told = "Kai gets Cr100 from Vey.\nAna, Kai share Cr301 from Vey.\nAna gives Cr50 to Kai."
+    assert told in await local.text("@ana /recap")
+    assert "apart" in await local.refusal('/credits who:"Ana, Vey" amount:100 to:Kai')
+    assert "can't read" in await local.refusal('@ana /credits amount:"1 5"')
+    await local.play('@ana /credits amount:"Cr 1 500"')
+
+
+async def test_an_amount_is_found_however_it_is_written(local):
+    await local.play(PARTY + '/credits who:Ana amount:2500\n/note text:"She wants Cr12,750"')
+    for typed, found in (("2500", "gets"), ("Cr2,500", "gets"), ("cr 2500", "gets"), ("12750", "wants")):
+        answer = await local.play(f'/history search:"{typed}"')
+        assert (found in answer.reply.text, len(answer.reply.buttons)) == (True, 1)
+
+
+async def test_a_bill_does_not_reveal_an_unmet_npc(local):
+    await local.play(PARTY + "/character add name:Zed stats:777777 npc:true")
+    for change in ("add:50 note:Assassin", "pay:all"):
+        answer = await local.play(f"/bill who:Zed {change}")
+        assert (answer.entry.public, answer.entry.private) == (False, True)
+    assert "Zed" not in await local.text("@ana /status")
+
+
+async def test_a_secret_note_after_a_close_does_not_hide_the_closed_chapter(local):
+    await local.play(PARTY + "/note text:Landed\n/recap close:Roup\n/note text:Prep secret:true")
+    assert "Landed\n🔒 Secret note by referee: Prep" in await local.text("/recap")
+    posted = await local.text("!press Post it")
+    assert ("Landed" in posted, "Prep" in posted) == (True, False)
+
+
+async def test_a_recovery_is_the_whole_trip_even_if_nobody_is_hurt(local):
+    await local.play("/campaign start rules:classic\n/character add name:Ana stats:777777 player:ana")
+    assert "008-1105" in await local.text('/recover duration:jump note:"To Roup"')
+    assert "015-1105" in await local.text("/time advance duration:Jump-2.")
+    assert "To Roup" in await local.text("/recap")
+    for typed in ("jump 2", "1D jumps", "1 jump 3 days"):
+        assert "as in jump or 2 jumps" in await local.refusal(f'/time advance duration:"{typed}"')
+
+
+async def test_a_retired_characters_purse_and_fate_are_told_plainly(local):
+    assert "Cr4,000" in await local.text(PARTY + '/character retire who:Ana fate:"Buried in space."')
+    assert "Ana leaves: Buried in space.\n" in await local.text("/recap")
+
+
+async def test_an_edit_says_each_change_once(local):
+    assert (await local.text(PARTY + '/character edit who:Ana stats:"STR 10"')).count("STR 9 → 10") == 1

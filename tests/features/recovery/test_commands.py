@@ -168,7 +168,7 @@ async def test_secret_treatment_takes_no_bed_and_is_not_billed(local):
         ("@ana /facility autodoc:false", "referee"),
         ("/facility name:Nowhere", "give kind too"),
         ("/facility kind:sickbay day:5", "Only the staff charge"),
-        ("/recover duration:3y", "at most 2 years"),
+        ("/recover who:Ana duration:3y", "at most 2 years"),
     ],
 )
 async def test_bad_input_is_refused(local, line, says):

@@ -103,12 +103,14 @@ async def history(context: CommandContext, action: History) -> Shown:
     before, about = action.before or context.info.last + 1, subject.id if subject else None
     member = None if referee else context.actor.member.id
     if action.search:
-        words = re.findall(r"[^\W_]+", searchable(action.search))
+        words = re.findall(r"[^\W_]+", _with_plain_amounts(searchable(action.search)))
         if not words:
             raise Refusal("Give a word or a number to search for, as in search:broker.")
 
         def search(story: StoryReader) -> list[Entry]:
-            candidates = story.holding(words, before, about=about, member=member)
+            # A note may have a comma before a number's last three figures.
+            stored = [word[-3:] if word.isdecimal() else word for word in words]
+            candidates = story.holding(stored, before, about=about, member=member)
             return list(
                 islice((entry for entry in candidates if _shows(entry, words, referee=referee)), _HISTORY_PAGE + 1)
             )
@@ -164,7 +166,13 @@ def _shows(entry: Entry, words: list[str], *, referee: bool) -> bool:
     kinds = (told.kind for event in entry.events if (told := visible_event(event, referee=referee)))
     command = entry.command if referee or not entry.private else ""
     text = searchable(" ".join((entries.in_full(entry, referee=referee).text, command, *kinds)))
+    text = _with_plain_amounts(text)
     return all(word in text for word in words)
+
+
+def _with_plain_amounts(text: str) -> str:
+    """Write cr2,500 as 2500."""
+    return re.sub(r"\bcr ?(?=\d)|(?<=\d),(?=\d{3}\b)", "", text)
 
 
 def _is_kept(event: Event) -> bool:

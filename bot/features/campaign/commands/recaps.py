@@ -123,9 +123,10 @@ def _shown(context: CommandContext, action: Recap | RecapPage, reader: StoryRead
     tell = partial(story.tell, reader, game=game, secrets_of=None if context.actor.referee else context.actor.member.id)
     chapter = _named(found, action.chapter) if action.chapter else found[-1]
     told = tell(chapter)
-    if not (told or action.chapter) and found[1:]:
+    if not action.chapter and found[1:] and all(line.secret for line in told):
+        # Nothing has happened since the close, as far as the table knows.
         chapter = found[-2]
-        told = tell(chapter)
+        told = [*tell(chapter), *told]
     number = str(chapter.number)
     if isinstance(action, RecapPage):
         pages = recap.pages(told)
@@ -133,6 +134,7 @@ def _shown(context: CommandContext, action: Recap | RecapPage, reader: StoryRead
         reply = Reply(recap.title(chapter), [small(f"Page {page} of {len(pages)}"), *pages[page - 1]])
         turns = {"Earlier": page - 1, "Later": page + 1}
         offers = [_page_button(label, number, to) for label, to in turns.items() if 1 <= to <= len(pages)]
+        offers.append(ButtonAction.to("Post the recap", PostRecap(chapter=number)))
     else:
         is_the_present = not action.chapter or chapter is found[-1]
         reply, is_cut = recap.digest(chapter, told, recap.how_things_stand(game) if is_the_present else [])

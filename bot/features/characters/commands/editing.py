@@ -138,6 +138,7 @@ def offer_to_count_armor(follow_up: FollowUp) -> None:
 
 def _apply_edit(game: Game[C], character: C, name: str | None, player: Member | None, sheet: Sheet | None) -> None:
     changes, was_npc, edited = list[Explanation](), character.npc, events.Edited(spare="")
+    moved: dict[str, int] = {}
     if name:
         changes.append(events.Renamed(before=character.name, after=squeeze(name)))
         character.name = names.free_name(game, name, character.id)
@@ -149,9 +150,16 @@ def _apply_edit(game: Game[C], character: C, name: str | None, player: Member | 
         if purse is not None:
             changes.append(events.PurseSet(before=character.purse, after=purse))
             character.purse = purse
+        was_at = dict(character.shown)
         book, old, character.sheet = game.book_for(character), character.sheet, sheet
         _keep_the_damage(game, character, old)
-        changes += _differences(book, old, sheet)
+        # The event shows how the present scores moved, so a full score that moved just so is not said again.
+        moved = {
+            name: score
+            for name, score in sheet.scores.items()
+            if was_at.get(name, score) == old.scores.get(name) != score == character.shown.get(name)
+        }
+        changes += _differences(book, old.model_copy(update={"scores": old.scores | moved}), sheet)
         edited = events.Edited(
             spare=writing.uncounted(sheet), unarmed=" ".join(missing_figures.warnings(book, sheet, old))
         )
@@ -161,7 +169,7 @@ def _apply_edit(game: Game[C], character: C, name: str | None, player: Member | 
         tell_added(game, character)
         game.events[-1].changes = {}
     else:
-        game.report(edited, character, why=changes or [events.Unchanged()])
+        game.report(edited, character, why=changes or ([] if moved else [events.Unchanged()]))
     hazards.change_suit(game, character)
     care.follow_up(game, character)
 

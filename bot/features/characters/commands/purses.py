@@ -11,7 +11,10 @@ from bot.core.actions import Action, Answered, OptionInfo
 from bot.core.game import Game, plays
 from bot.core.refusal import Refusal
 from bot.core.state import C
+from bot.core.text import listing
 from bot.features.characters import events, views
+
+_MOST_NAMED = 4
 
 
 class Credits(Action):
@@ -24,7 +27,9 @@ class Credits(Action):
         OptionInfo("Whose purse. Several share the amount. By default yours.", suggests="several", length=1000),
     ] = None
     amount: Annotated[str | None, OptionInfo("Credits to add, or with a minus to spend: 500, -2.5k.")] = None
-    to: Annotated[str | None, OptionInfo("Hand the amount to this character.", suggests="character")] = None
+    to: Annotated[
+        str | None, OptionInfo("Hand the amount to this character. Several share it.", suggests="several", length=1000)
+    ] = None
     note: Annotated[str | None, OptionInfo("What it is for.")] = None
 
     @property
@@ -56,28 +61,45 @@ async def show_purses(context: CommandContext, action: Credits) -> Shown:
 @plays(Credits)
 def change_purses(game: Game[C], action: Credits) -> None:
     amount, holders = money.parse(action.amount or "", "amount"), _holders(game, action.who)
-    receiver = names.find(game, action.to, show=False) if action.to else None
-    if receiver and (amount <= 0 or any(holder is receiver for holder in holders)):
-        raise Refusal("To hand credits over, give an amount above 0, and someone in to who is not in who.")
+    receivers = _receivers(game, action.to, holders) if action.to else []
+    if receivers and amount <= 0:
+        raise Refusal("To hand credits over, give an amount above 0.")
     if not amount and all(holder.purse is not None for holder in holders):
         raise Refusal("An amount of 0 changes nothing. To see the purses, leave out amount.")
     # Anyone can read what was typed for a public reply.
-    game.private |= any(character.npc for character in holders) or bool(receiver and not receiver.known)
-    each, odd = divmod(abs(amount), len(holders))
-    for place, holder in enumerate(holders):
-        # Those who were added first take the odd credits.
-        share, pays = each + (place < odd), bool(receiver) or amount < 0
+    game.private |= any(holder.npc for holder in holders) or any(not receiver.known for receiver in receivers)
+    # A hand-over is told from the end that players can see.
+    from_npcs = bool(receivers) and holders[0].npc
+    for holder, share in _shares(abs(amount), holders):
+        pays = bool(receivers) or amount < 0
         purse = _change(holder, -share if pays else share)
-        kind = events.PurseLoses if pays else events.PurseGains
-        game.report(kind(amount=share, purse=purse, other=_name_for(receiver, holder)), holder)
-    if receiver:
-        purse = _change(receiver, amount)
-        if from_npcs := [holder for holder in holders if holder.npc]:
-            game.report(
-                events.PurseGains(amount=amount, purse=purse, other=_name_for(from_npcs[0], receiver)), receiver
-            )
+        if from_npcs:
+            game.report(events.OtherEndOfAGift(purse=purse), holder)
         else:
-            game.report(events.GiftReceived(purse=purse), receiver)
+            kind = events.PurseLoses if pays else events.PurseGains
+            game.report(kind(amount=share, purse=purse, other=_names_for(receivers, holder)), holder)
+    for receiver, share in _shares(amount, receivers):
+        purse = _change(receiver, share)
+        if from_npcs:
+            game.report(events.PurseGains(amount=share, purse=purse, other=_names_for(holders, receiver)), receiver)
+        else:
+            game.report(events.OtherEndOfAGift(purse=purse), receiver)
+
+
+def _shares(amount: int, sharers: list[C]) -> list[tuple[C, int]]:
+    """Those who were added first take the odd credits."""
+    return [(one, amount // len(sharers) + (place < amount % len(sharers))) for place, one in enumerate(sharers)]
+
+
+def _receivers(game: Game[C], to: str, givers: list[C]) -> list[C]:
+    """Those in `to`. A group such as the party leaves out the givers and the dead."""
+    giving = {giver.id for giver in givers}
+    receivers = names.find_several(game, to, show=False, skip=lambda one: one.dead or one.id in giving)
+    if any(receiver.id in giving for receiver in receivers):
+        raise Refusal("To hand credits over, give someone in to who is not in who.")
+    if len({giver.npc for giver in givers}) > 1:
+        raise Refusal("An NPC's purse is hidden, so hand over from NPCs and from player characters apart.")
+    return sorted(receivers, key=lambda receiver: receiver.id)
 
 
 def _holders(game: Game[C], who: str | None) -> list[C]:
@@ -102,6 +124,8 @@ def _change(character: C, amount: int) -> int:
     return purse
 
 
-def _name_for(other: C | None, subject: C) -> str:
-    """The other party's name, unless players would learn from it of someone whom they have not met."""
-    return other.name if other and (other.known or subject.npc) else ""
+def _names_for(others: list[C], subject: C) -> str:
+    """The other party's names, unless players would learn from them of someone whom they have not met."""
+    if not (subject.npc or all(other.known for other in others)):
+        return ""
+    return listing((other.name for other in others), "and") if len(others) <= _MOST_NAMED else f"{len(others)} others"

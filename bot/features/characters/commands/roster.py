@@ -46,6 +46,7 @@ def retire(game: Game[C], action: CharacterRetire) -> None:
         care.release(game, character)
         care.cancel_procedure(game, character)
         care.end_care(game, character)
-        game.report(events.Retired(fate=action.fate or "", owed=character.owed or None), character)
+        retired = events.Retired(fate=action.fate or "", owed=character.owed or None, purse=character.purse or None)
+        game.report(retired, character)
         game.remove(character)
         game.scene.order = game.scene.order and game.scene.order.without(character.id)

@@ -47,7 +47,7 @@ def bill(game: Game, action: Bill) -> None:
     amount = money.parse(action.add, "add")
     if action.who is None or not amount:
         raise Refusal("Say whose bill and how much, such as /bill who:Ana add:500.")
-    for patient in names.find_several(game, action.who):
+    for patient in _patients(game, action.who):
         if patient.owed + amount < 0:
             raise Refusal(f"That discount is more than {patient.name} owes.", figures=_owes(patient))
         if len(patient.bill) >= limits.BILL_ITEMS:
@@ -101,6 +101,14 @@ def pay_all_button(debtors: list[Character], precondition: Precondition, *, main
     )
 
 
+def _patients(game: Game, who: str) -> list[Character]:
+    """A bill is no meeting, so an NPC whom the players have not met stays unknown."""
+    patients = names.find_several(game, who, show=False)
+    # Anyone can read what was typed for a public reply.
+    game.private |= not all(patient.known for patient in patients)
+    return patients
+
+
 def _pay(game: Game, action: Bill) -> None:
     amount = None if fold(action.pay or "") == "all" else money.parse(action.pay or "", "pay")
     if amount is not None and amount <= 0:
@@ -110,7 +118,7 @@ def _pay(game: Game, action: Bill) -> None:
         for character in game.characters
         if names.owns(game, character) or (game.actor.sees_all and character.with_the_party)
     ]
-    asked = names.find_several(game, action.who) if action.who else own
+    asked = _patients(game, action.who) if action.who else own
     for patient in asked:
         if patient.npc or patient.owed:
             names.require_control(game, patient)

@@ -2,8 +2,11 @@
 
 from typing import Annotated
 
+from bot.app import hooks
+from bot.app.context import CommandContext
+from bot.app.hooks import StandIn
 from bot.core import care, durations, names
-from bot.core.actions import Access, Answered, Does, Follows, GivenBy, OptionInfo
+from bot.core.actions import Access, Action, Answered, Does, Follows, GivenBy, OptionInfo
 from bot.core.buttons import ButtonAction, RefusalWithButton
 from bot.core.calendar import span
 from bot.core.game import Game, plays
@@ -88,6 +91,20 @@ def recover(game: Game, action: Recover) -> None:
         if not lookout.before([patient], until):
             game.report(events.AwaitsAChoice(), patient)
     summary.report(run, headline, start)
+
+
+@hooks.stands_for_another
+async def _as_a_rest(context: CommandContext, action: Action) -> StandIn | None:
+    """A party in which nobody needs treatment still takes the time that was asked for, as on a jump."""
+    if type(action) is not Recover or not action.duration or action.who:
+        return None
+    game = context.game()
+    if any(
+        member.frozen is not None or in_need(game, member.without_secrets()) for member in patients_of(game, action)
+    ):
+        return None
+    kept = {name: value for name, value in action.written.items() if name in ("duration", "note", "force")}
+    return StandIn(Rest(**kept), "Nobody needed treatment, so this was a rest.")
 
 
 def patients_of(game: Game, action: Recover) -> list[Character]:
