@@ -123,7 +123,7 @@ def interrupt(game: Game[C], victim: C, cause: str = "weapon") -> None:
         return
     if cause == "weapon":
         open_fight(game)
-        take_part(game, victim)
+        get_hurt_in_the_fight(game, victim)
     cancel_procedure(game, victim)
     end_care(game, victim)
     _end_stretch(game, victim)
@@ -136,6 +136,12 @@ def open_fight(game: Game[C]) -> None:
     if not game.secret and game.scene.secret_fight:
         # Those who fought while the fight was secret stay hidden.
         game.scene.fights, game.scene.fought = game.scene.fight, ()
+
+
+def get_hurt_in_the_fight(game: Game[C], victim: C) -> None:
+    """Ruling: in a fight with an order, someone who is only wounded is a bystander, and has no part in it."""
+    if game.scene.order is None:
+        take_part(game, victim)
 
 
 def take_part(game: Game[C], character: C) -> None:

@@ -26,7 +26,10 @@ def interval(book: Book, typed: str) -> tuple[str, int]:
     """Read a length of time as its dice and their unit, as `parse_interval` does. It may be so many jumps."""
     jumps = _JUMPS.fullmatch(fold(typed))
     if jumps is None and "jump" in fold(typed):
-        raise Refusal(f"I can't read “{typed}”. Give jumps alone, with any count first, as in jump or 2 jumps.")
+        raise Refusal(
+            f"I can't read “{typed}”. Give jumps alone, with any count first, as in jump or 2 jumps. "
+            "One jump of two parsecs is jump-2."
+        )
     if jumps is None:
         return parse_interval(typed, book.round)
     count = read_count(jumps[1] or "1")

@@ -68,7 +68,7 @@ def find_several(
     """
     selected: dict[int, C] = {}
     wanted, left_out = without_exceptions(game, with_draws_made(game, typed))
-    for part in _parts(wanted):
+    for part in _listed(game, wanted):
         group = _group(game, part)
         shows = show and (group is None or (show_groups and fold(part) not in GROUPS))
         members = [_match(game, part)] if group is None else [one for one in group if not (skip and skip(one))]
@@ -84,12 +84,8 @@ def without_exceptions(game: Game[C], typed: str) -> tuple[str, set[int]]:
     word = _EXCEPT.search(typed)
     if word is None or any(_EXCEPT.search(part) and _is_a_name(game, part) for part in _parts(typed)):
         return typed, set()
-    listed = (
-        name
-        for part in _parts(typed[word.end() :])
-        for name in ([part] if _is_a_name(game, part) else _AND.split(part))
-    )
-    return typed[: word.start()], {member.id for name in filter(None, listed) for member in _members(game, name)}
+    left_out = {member.id for name in _listed(game, typed[word.end() :]) for member in _members(game, name)}
+    return typed[: word.start()], left_out
 
 
 def has_a_draw(typed: str) -> bool:
@@ -155,6 +151,16 @@ def free_name(game: Game[C], typed: str, keeper: int | None = None) -> str:
 
 def _parts(typed: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, typed.split(",")))))
+
+
+def _listed(game: Game[C], typed: str) -> list[str]:
+    """Split names at commas, and at any `and` that is no part of a name."""
+
+    def split(part: str) -> list[str]:
+        is_one = not _AND.search(part) or any(fold(part) in fold(character.name) for character in visible(game))
+        return [part] if is_one else _AND.split(part)
+
+    return [name for part in _parts(typed) for name in split(part) if name]
 
 
 def _is_a_name(game: Game[C], typed: str) -> bool:

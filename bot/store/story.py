@@ -54,13 +54,14 @@ class StoryReader:
         }
         return [self._entry(number) for number in sorted(set(numbers.values()))]
 
-    def latest(self, after: int, through: int, most: int) -> Iterator[Entry]:
-        """The `most` latest of these public entries, of any kind, newest first."""
+    def latest(self, after: int, through: int, most: int, about: int | None) -> Iterator[Entry]:
+        """The `most` latest of these public entries, newest first. With `about`, those that that character was in."""
         sql = (
-            "SELECT entry FROM journal WHERE campaign = ? AND number > ? AND number <= ? AND public"
-            " ORDER BY number DESC LIMIT ?"
+            "SELECT entry FROM journal WHERE campaign = ?1 AND number > ?2 AND number <= ?3 AND public"
+            " AND (?5 IS NULL OR instr(about, ',' || ?5 || ',')) ORDER BY number DESC LIMIT ?4"
         )
-        return (read_entry(text) for (text,) in self._connection.execute(sql, (self._campaign, after, through, most)))
+        rows = self._connection.execute(sql, (self._campaign, after, through, most, about))
+        return (read_entry(text) for (text,) in rows)
 
     def holding(self, words: list[str], before: int, *, about: int | None, member: str | None) -> Iterator[Entry]:
         """The entries whose stored values hold all these `searchable` words, newest first. Some may be secret there."""

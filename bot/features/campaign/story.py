@@ -99,7 +99,7 @@ def tell(reader: StoryReader, chapter: Chapter, game: Game, *, secrets_of: str |
     for entry in reversed(newest):
         if story_fights.stands(reader, entry):
             teller.add(entry)
-    told = teller.finish()
+    told = teller.finish(is_open=not chapter.title)
     if len(newest) < MOST_ENTRIES:
         return told
     cut = "This chapter is too long to tell from its start. /history has the rest."
@@ -108,12 +108,13 @@ def tell(reader: StoryReader, chapter: Chapter, game: Game, *, secrets_of: str |
 
 class _Teller:
     def __init__(self, reader: StoryReader, game: Game, after: int) -> None:
-        self._reader, self._game, self._fight = reader, game, Fight(after)
+        last_fight, earlier = story_fights.since_the_last(reader, after)
+        self._reader, self._game, self._fight = reader, game, Fight(last_fight)
         self._told: list[Happening] = []
-        # Its earlier part was told in the chapter before, but its line here must say who took part and who fell.
-        for entry in story_fights.left_open(reader, after):
+        # A fight may have begun in the chapter before, and its line here must say who took part and who fell.
+        for entry in earlier:
             self.add(entry)
-        self._told, self._fight.began = [], None
+        self._told, self._fight.is_carried_over = [], True
 
     def add(self, entry: Entry) -> None:
         if note := entry.events[0].read(events.Note):
@@ -136,9 +137,9 @@ class _Teller:
         if entry.command == "combat end":
             self._say_notes(notes, entry)
 
-    def finish(self) -> list[Happening]:
-        if began := self._fight.began:
-            self._say(self._fight.so_far(self._game), Weight.FIGHT, began)
+    def finish(self, *, is_open: bool) -> list[Happening]:
+        if (began := self._fight.began) and not self._fight.is_carried_over:
+            self._say(self._fight.so_far(self._game, goes_on=is_open), Weight.FIGHT, began)
         self._told.sort(key=lambda line: line.entry)
         return [
             replace(line, text=line.text.format(names=short_names(line.names), s="" if line.names[1:] else "s"))
@@ -172,10 +173,11 @@ class _Teller:
 
     def _follow_the_fight(self, entry: Entry, event: Event) -> None:
         if started := event.read(combat_events.FightStarted):
-            self._fight = Fight(entry.number - 1, entry)
-            self._fight.announce(entry, started.foes)
+            self._fight.begin(entry, started.foes)
         elif joined := event.read(combat_events.Joins):
             self._fight.announce(entry, joined.names)
+        elif event.who and event.is_a(characters_events.Retired):
+            self._fight.note_retired(entry, event.who)
         elif event.is_a(time_events.FightClosed):
             self._close_the_fight(entry, event)
 
@@ -201,8 +203,9 @@ class _Teller:
             return
         # The line for the fight says which of its foes fell.
         self._told = [line for line in self._told if not (line.who in told.foes and line.entry > fight.after)]
-        self._say(told.text, Weight.FIGHT, fight.began or entry)
-        if not fight.began:
+        began = None if fight.is_carried_over else fight.began
+        self._say(told.text, Weight.FIGHT, began or entry)
+        if not began:
             # It came before whatever ended it. The lines are sorted by entry at the end.
             self._told.insert(0, self._told.pop())
 

@@ -167,7 +167,7 @@ class Defends(EventKind):
 
 
 class TakesSides(EventKind):
-    side: Public[str]
+    side: str
 
 
 class Aims(EventKind):

@@ -30,7 +30,7 @@ def land(game: Game[C], victim: C, hit: Hit, terms: Terms) -> None:
     if victim.npc and Wound.of(hit, terms).cause == "weapon":
         # Even a blow that does no harm opens a fight, or players could tell that an NPC's armor had stopped it.
         care.open_fight(game)
-        care.take_part(game, victim)
+        care.get_hurt_in_the_fight(game, victim)
     if victim.situation.aim and victim.shown != before:
         victim.situation = victim.situation.but(aim=0)
     if was_conscious and not game.conscious(victim):

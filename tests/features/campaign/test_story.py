@@ -230,7 +230,7 @@ async def test_a_foe_who_is_renamed_in_a_fight_is_told_once(local):
 
 async def test_a_fight_is_told_before_the_recovery_that_ends_it(local):
     await local.play(PARTY + "/character add name:Zorg stats:777777 npc:true\n/injure who:Zorg damage:9")
-    await local.play("/injure who:Kai damage:9\n/recover duration:1h")
+    await local.play("/injure who:Kai damage:9\n/combat round\n/recover duration:1h")
     recap = await local.text("/recap")
     assert recap.index("fights Zorg") < recap.index("recovers")
     assert (await local.text("/recover who:Zorg duration:1h\n/recap")).count("The party recovers") == 1
@@ -240,7 +240,7 @@ async def test_an_ally_is_no_foe_after_being_retired_and_their_death_is_told(loc
     await local.play(PARTY + "/character add name:Bob stats:777777 npc:true met:true")
     await local.play("/combat stance who:Bob side:party\n/combat start foes:thug\n/injure who:Bob damage:40")
     recap = await local.text("/combat end\n/character retire who:Bob\n@ana /recap")
-    assert "fight Thug for 1 round. Dead: Bob.\n💀 Bob dies." in recap
+    assert "fight Thug for 1 round.\n💀 Bob dies." in recap
 
 
 async def test_three_or_more_who_are_everyone_fight_as_the_party(local):
@@ -305,7 +305,7 @@ async def test_a_fight_that_spans_two_chapters_lists_all_who_fell(local):
 async def test_a_fall_of_days_ago_is_no_part_of_a_fight_that_a_wound_opens(local):
     await local.play(PARTY + "/character add name:Guard stats:777777 npc:true")
     await local.play('/character adjust who:Kai stats:"STR 0, DEX 0, END 0"\n/time advance duration:2d force:true')
-    await local.play("/injure who:Guard damage:40\n/combat end")
+    await local.play("/injure who:Guard damage:40\n/injure who:Ana damage:1\n/combat end")
     assert "The party fights Guard. Dead: Guard." in await local.text("/recap")
 
 
@@ -372,12 +372,36 @@ VEY = '/character add name:Vey stats:"777777 Cr900" npc:true met:true\n'
             "/combat start foes:thug\n/character retire who:Kai\n/combat order who:Ana leave:true\n/combat end",
             ["⚔️ Ana, Kai fight Thug for 1 round."],
         ),
+        ('/injure who:"party, Vey" damage:2\n/combat end', []),
+        ("/injure who:Vey damage:2\n/injure who:Kai damage:2\n/recover", []),
+        ("/injure who:Vey damage:90\n/combat end", ["💀 Vey dies."]),
+        ("/injure who:Vey damage:2\n/combat round\n/time advance duration:1h", ["⚔️ The party fights Vey."]),
+        (
+            '/combat stance who:Vey side:party\n/combat start who:"party, Vey" foes:thug\n/character retire who:Vey'
+            "\n/combat end",
+            ["⚔️ Ana, Kai fight Thug for 1 round."],
+        ),
+        (
+            "/combat start who:party,Vey\n/attack who:Ana at:Vey\n/combat stance who:Vey side:party\n/combat end",
+            ["⚔️ Ana, Kai fight Vey for 1 round."],
+        ),
+        ("/attack who:Ana at:Vey\n/recap close:One\n/combat end", ["⚔️ The party fights Vey."]),
+        ("/combat start who:Kai,Vey\n/attack who:Ana at:Vey\n/combat end", ["⚔️ Ana, Kai fight Vey for 1 round."]),
+        (
+            "/attack who:Ana at:Vey\n/combat start who:party foes:thug\n/combat end",
+            ["⚔️ Ana, Kai fight Thug, Vey for 1 round."],
+        ),
+        (
+            '/combat start foes:"2 marines" ambush:foes\n/attack who:"Marine 1" at:Kai',
+            ["⚔️ A fight begins against Marine 1."],
+        ),
+        ("/combat start foes:marine ambush:foes\n/combat end", ["⚔️ A fight lasts 1 round."]),
         ("/combat start who:Vey\n/combat end", ["⚔️ A fight without the party lasts 1 round: Vey."]),
         ("/combat start foes:thug\n/combat start who:Vey", ["⚔️ A fight begins against Thug, Vey."]),
     ],
 )
 async def test_a_recap_tells_only_of_fights_that_were_fought_and_of_all_who_fought(local, script, told):
-    await local.play(f"{PARTY}{VEY}!dice d6:1,1\n{script}" if "attack" in script else PARTY + VEY + script)
+    await local.play(PARTY + VEY + script.replace("/attack", "!dice d6:1,1\n/attack"))
     lines = (await local.text("@ana /recap")).splitlines()
     assert [line for line in lines if line.startswith(("⚔️", "💀")) or "alive again" in line] == told
 
@@ -396,8 +420,14 @@ async def test_a_patron_pays_one_character_or_the_party(local):
 
 
 async def test_an_amount_is_found_however_it_is_written(local):
-    await local.play(PARTY + '/credits who:Ana amount:2500\n/note text:"She wants Cr12,750"')
-    for typed, found in (("2500", "gets"), ("Cr2,500", "gets"), ("cr 2500", "gets"), ("12750", "wants")):
+    await local.play(PARTY + '/credits who:Ana amount:2500\n/note text:"She wants Cr12,750 of the 1,250,000"')
+    for typed, found in (
+        ("2500", "gets"),
+        ("Cr2,500", "gets"),
+        ("cr 2500", "gets"),
+        ("12750", "wants"),
+        ("2.5k", "gets"),
+    ):
         answer = await local.play(f'/history search:"{typed}"')
         assert (found in answer.reply.text, len(answer.reply.buttons)) == (True, 1)
 
@@ -433,3 +463,35 @@ async def test_a_retired_characters_purse_and_fate_are_told_plainly(local):
 
 async def test_an_edit_says_each_change_once(local):
     assert (await local.text(PARTY + '/character edit who:Ana stats:"STR 10"')).count("STR 9 → 10") == 1
+
+
+async def test_retiring_a_fights_foes_spares_a_hostage(local):
+    await local.play(PARTY + VEY + "/combat start foes:thug\n/attack who:Thug at:Vey\n/injure who:Vey damage:1")
+    await local.play("/combat end\n!press Retire its NPCs")
+    assert [character["name"] for character in (await local.stored())[1]] == ["Ana", "Kai", "Vey"]
+
+
+async def test_an_npcs_change_of_side_is_not_announced(local):
+    await local.play(PARTY + VEY)
+    for side in ("party", "npcs"):
+        entry = (await local.play(f"/combat stance who:Vey side:{side}")).entry
+        assert (entry.public, entry.private) == (False, True)
+
+
+async def test_a_patrons_payment_is_public_with_its_note_and_the_party_can_pool_its_money(local):
+    paid = await local.play(PARTY + VEY + '/credits who:Vey amount:300 to:"Ana and Kai" note:"Half up front"')
+    assert ("Cr600" in paid.reply.text, "Cr600" in paid.aside.text) == (False, True)
+    assert "Ana, Kai share Cr300 from Vey (Half up front)." in await local.text("@kai /recap")
+    await local.play("/credits who:party amount:90 to:Kai")
+    assert await purses(local) == [4060, 240, 600]
+
+
+async def test_an_edit_of_a_wounded_score_says_which_figure_is_the_full_one(local):
+    said = await local.text(PARTY + '/injure who:Kai damage:3\n/character edit who:Kai stats:"END 10"')
+    assert "END 4 → 7\nFull END 7 → 10." in said
+
+
+async def test_an_npc_who_was_hidden_again_and_never_sprang_an_ambush_is_in_no_recap(local):
+    await local.play(PARTY + VEY + "/character edit who:Vey met:false")
+    await local.play("/combat start who:party foes:thug ambush:Vey\n/combat end")
+    assert "Ana, Kai fight Thug for 1 round." in await local.text("@ana /recap")

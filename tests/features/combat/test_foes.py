@@ -331,3 +331,5 @@ async def test_a_group_in_a_fight_is_those_of_it_who_are_fighting(local):
         answer = await local.play(f"/combat {command} who:Guard*")
         assert {event.who.name for event in answer.entry.events if event.who} >= {"Guard 1", "Guard 2"}
     assert "not in the fight" in await local.refusal('/combat aim who:"Guard 3"')
+    await local.play("/combat order who:Guard* leave:true")
+    assert "not in the fight" in await local.refusal("/combat aim who:Guard*")

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import suppress
 from itertools import islice
 from typing import Annotated, Any
 
@@ -13,7 +14,7 @@ from bot.app.display.telling import visible_event
 from bot.app.hooks import changes, shows
 from bot.app.playing import restored
 from bot.app.write_up import LONG_ENTRY
-from bot.core import journal, names
+from bot.core import journal, money, names
 from bot.core.actions import Access, Action, Answered, Does, Follows, GivenBy, OptionInfo
 from bot.core.buttons import ButtonAction, Precondition
 from bot.core.events import Event
@@ -103,7 +104,9 @@ async def history(context: CommandContext, action: History) -> Shown:
     before, about = action.before or context.info.last + 1, subject.id if subject else None
     member = None if referee else context.actor.member.id
     if action.search:
-        words = re.findall(r"[^\W_]+", _with_plain_amounts(searchable(action.search)))
+        words = re.findall(
+            r"[^\W_]+", _with_plain_amounts(searchable(" ".join(map(_in_credits, action.search.split()))))
+        )
         if not words:
             raise Refusal("Give a word or a number to search for, as in search:broker.")
 
@@ -167,7 +170,15 @@ def _shows(entry: Entry, words: list[str], *, referee: bool) -> bool:
     command = entry.command if referee or not entry.private else ""
     text = searchable(" ".join((entries.in_full(entry, referee=referee).text, command, *kinds)))
     text = _with_plain_amounts(text)
-    return all(word in text for word in words)
+    numbers = re.findall(r"\d+", text)
+    return all(word in (numbers if word.isdecimal() else text) for word in words)
+
+
+def _in_credits(word: str) -> str:
+    """Write an amount such as 2.5k in full. Any other word stays as it is."""
+    with suppress(Refusal):
+        return str(abs(money.parse(word, "search"))) if re.search("(?i)[kc]", word) else word
+    return word
 
 
 def _with_plain_amounts(text: str) -> str:

@@ -151,6 +151,7 @@ def _apply_edit(game: Game[C], character: C, name: str | None, player: Member | 
             changes.append(events.PurseSet(before=character.purse, after=purse))
             character.purse = purse
         was_at = dict(character.shown)
+        hurt = [name for name, score in was_at.items() if score != character.sheet.scores.get(name, score)]
         book, old, character.sheet = game.book_for(character), character.sheet, sheet
         _keep_the_damage(game, character, old)
         # The event shows how the present scores moved, so a full score that moved just so is not said again.
@@ -159,7 +160,7 @@ def _apply_edit(game: Game[C], character: C, name: str | None, player: Member | 
             for name, score in sheet.scores.items()
             if was_at.get(name, score) == old.scores.get(name) != score == character.shown.get(name)
         }
-        changes += _differences(book, old.model_copy(update={"scores": old.scores | moved}), sheet)
+        changes += _differences(book, old.model_copy(update={"scores": old.scores | moved}), sheet, hurt)
         edited = events.Edited(
             spare=writing.uncounted(sheet), unarmed=" ".join(missing_figures.warnings(book, sheet, old))
         )
@@ -197,10 +198,10 @@ def _stock(name: str, count: int) -> str:
     return name if count == 1 else f"{name} x{count}"
 
 
-def _differences(book: Book, old: Sheet, new: Sheet) -> list[Explanation]:
+def _differences(book: Book, old: Sheet, new: Sheet, hurt: list[str]) -> list[Explanation]:
     before, after = old.scores | old.skills, new.scores | new.skills
     changes: list[Explanation] = [
-        events.Rewritten(name=name, before=before.get(name), after=after.get(name))
+        events.Rewritten(name=f"Full {name}" if name in hurt else name, before=before.get(name), after=after.get(name))
         for name in before | after
         if before.get(name) != after.get(name)
     ]

@@ -60,14 +60,19 @@ async def show_purses(context: CommandContext, action: Credits) -> Shown:
 
 @plays(Credits)
 def change_purses(game: Game[C], action: Credits) -> None:
-    amount, holders = money.parse(action.amount or "", "amount"), _holders(game, action.who)
+    amount = money.parse(action.amount or "", "amount")
+    named = names.find_several(game, action.to, show=False) if action.to else []
+    # When the party pools its money with one of its members, the others give.
+    holders = _holders(game, action.who, but=named[0] if len(named) == 1 else None)
     receivers = _receivers(game, action.to, holders) if action.to else []
     if receivers and amount <= 0:
         raise Refusal("To hand credits over, give an amount above 0.")
     if not amount and all(holder.purse is not None for holder in holders):
         raise Refusal("An amount of 0 changes nothing. To see the purses, leave out amount.")
     # Anyone can read what was typed for a public reply.
-    game.private |= any(holder.npc for holder in holders) or any(not receiver.known for receiver in receivers)
+    everyone = (*holders, *receivers)
+    between_the_met = bool(receivers) and all(one.known for one in everyone) and not all(one.npc for one in everyone)
+    game.private |= any(one.npc for one in everyone) and not between_the_met
     # A hand-over is told from the end that players can see.
     from_npcs = bool(receivers) and holders[0].npc
     for holder, share in _shares(abs(amount), holders):
@@ -96,14 +101,17 @@ def _receivers(game: Game[C], to: str, givers: list[C]) -> list[C]:
     giving = {giver.id for giver in givers}
     receivers = names.find_several(game, to, show=False, skip=lambda one: one.dead or one.id in giving)
     if any(receiver.id in giving for receiver in receivers):
-        raise Refusal("To hand credits over, give someone in to who is not in who.")
+        raise Refusal("Nobody can hand credits to themselves. Name another receiver.")
     if len({giver.npc for giver in givers}) > 1:
         raise Refusal("An NPC's purse is hidden, so hand over from NPCs and from player characters apart.")
     return sorted(receivers, key=lambda receiver: receiver.id)
 
 
-def _holders(game: Game[C], who: str | None) -> list[C]:
-    holders = names.find_several(game, who, show=False, skip=lambda one: one.dead) if who else [names.own_default(game)]
+def _holders(game: Game[C], who: str | None, *, but: C | None) -> list[C]:
+    def left_out(character: C) -> bool:
+        return character.dead or (but is not None and character.id == but.id)
+
+    holders = names.find_several(game, who, show=False, skip=left_out) if who else [names.own_default(game)]
     for holder in holders:
         if holder is None:
             raise Refusal("Whose purse? You have no character, so name one in who.")

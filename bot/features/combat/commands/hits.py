@@ -124,6 +124,7 @@ def _land(game: Game[C], landings: Sequence[Landing]) -> None:
     care.open_fight(game)
     for hit in landings:
         if (victim := victims.get(hit.who)) and not beyond_harm(victim):
+            care.take_part(game, victim)
             firing.land_hit(game, victim, hit.wound)
     if any(victim.npc for victim in victims.values()):
         victim_names = listing([victim.name for victim in victims.values()][:8], "and")

@@ -38,7 +38,13 @@ def chosen(game: Game[C], typed: str | None, *, fighting: bool = False) -> list[
     acting = order.acting(game)
     if not typed and acting and (game.actor.sees_all or names.owns(game, acting)):
         typed = names.by_id(acting.id)
-    candidates = names.find_several(game, typed, show=False, skip=left_out) if typed else [names.own_default(game)]
+    try:
+        candidates = names.find_several(game, typed, show=False, skip=left_out) if typed else [names.own_default(game)]
+    except Refusal:
+        # If none of a group is in the fight, that is the cause to give.
+        for character in chosen(game, typed) if fighting else ():
+            order.require_fighter(game, character)
+        raise
     characters = list(filter(None, candidates))
     if not characters:
         raise Refusal("Who is this for? Name them with the who option.")

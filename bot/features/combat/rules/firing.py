@@ -163,7 +163,7 @@ def _resolve(
         if rolls and wound and wound.effect and plain:
             game.report(events.EffectAdded(effect=wound.effect, total=wound.hit.total + wound.effect))
         rolls = []
-        if lands:
+        if lands and attacker.side != target.side:
             care.take_part(game, target)
         if wound and lands:
             before = dict(target.scores)

@@ -13,7 +13,7 @@ from bot.core.game import Game, plays
 from bot.core.option_types import Note
 from bot.core.refusal import Refusal
 from bot.core.state import Character
-from bot.core.text import listing
+from bot.core.text import fold, listing
 from bot.features.medicine.rules import planner
 from bot.features.recovery import events
 from bot.features.recovery.rules import moving, summary
@@ -96,7 +96,7 @@ def recover(game: Game, action: Recover) -> None:
 @hooks.stands_for_another
 async def _as_a_rest(context: CommandContext, action: Action) -> StandIn | None:
     """A party in which nobody needs treatment still takes the time that was asked for, as on a jump."""
-    if type(action) is not Recover or not action.duration or action.who:
+    if type(action) is not Recover or not action.duration or fold(action.who or "party") != "party":
         return None
     game = context.game()
     if any(
