@@ -57,3 +57,11 @@ async def test_the_panels_buttons_go_when_the_fight_ends(local):
     await fight(local)
     assert (await local.play("/combat end")).update.closes_the_panel
     assert "Pass" not in local.labels
+
+
+async def test_a_low_total_that_hits_says_that_the_target_has_hidden_modifiers(local):
+    await fight(local)
+    await local.play('/character add name:Ox stats:"Hits 40, Large (+2), Bite (2D)" npc:true\n/combat start who:Ox')
+    await local.play("/combat order who:Ox initiative:1")
+    said = await local.text("!dice d6:2,2,1,1,1\n!press Attack Ox")
+    assert "not counting the target's hidden modifiers" in said
