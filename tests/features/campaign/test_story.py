@@ -495,3 +495,9 @@ async def test_an_npc_who_was_hidden_again_and_never_sprang_an_ambush_is_in_no_r
     await local.play(PARTY + VEY + "/character edit who:Vey met:false")
     await local.play("/combat start who:party foes:thug ambush:Vey\n/combat end")
     assert "Ana, Kai fight Thug for 1 round." in await local.text("@ana /recap")
+
+
+async def test_a_receiver_who_is_drawn_at_random_is_drawn_once(local):
+    paid = await local.play(PARTY + VEY + "/credits who:Vey amount:100 to:random")
+    [drawn] = [event for event in paid.entry.events if event.kind == "drawn"]
+    assert f"{drawn.facts['name']} gets Cr100" in paid.reply.text

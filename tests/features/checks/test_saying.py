@@ -323,3 +323,9 @@ async def test_the_opponent_may_be_given_a_characteristic_alone_and_nothing_more
         (event.facts.get("on"), [one.modifiers for one in event.rolls]) for event in plain.events[1:3]
     ]
     assert "only a skill" in await local.refusal(f'{check} against_skill:"Recon INT 10+"')
+
+
+@pytest.mark.parametrize("words", ["tw\u0131ce", "\u017fix times"])
+async def test_a_word_that_only_looks_like_a_count_is_a_note(local, words):
+    await local.play("/campaign start rules:mongoose")
+    assert len((await local.play(f'/roll dice:"2D {words}"')).rolls) == 1

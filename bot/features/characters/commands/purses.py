@@ -61,10 +61,11 @@ async def show_purses(context: CommandContext, action: Credits) -> Shown:
 @plays(Credits)
 def change_purses(game: Game[C], action: Credits) -> None:
     amount = money.parse(action.amount or "", "amount")
-    named = names.find_several(game, action.to, show=False) if action.to else []
+    to = names.with_draws_made(game, action.to) if action.to else None
+    named = names.find_several(game, to, show=False) if to else []
     # When the party pools its money with one of its members, the others give.
     holders = _holders(game, action.who, but=named[0] if len(named) == 1 else None)
-    receivers = _receivers(game, action.to, holders) if action.to else []
+    receivers = _receivers(game, to, holders) if to else []
     if receivers and amount <= 0:
         raise Refusal("To hand credits over, give an amount above 0.")
     if not amount and all(holder.purse is not None for holder in holders):
@@ -103,7 +104,7 @@ def _receivers(game: Game[C], to: str, givers: list[C]) -> list[C]:
     if any(receiver.id in giving for receiver in receivers):
         raise Refusal("Nobody can hand credits to themselves. Name another receiver.")
     if len({giver.npc for giver in givers}) > 1:
-        raise Refusal("An NPC's purse is hidden, so hand over from NPCs and from player characters apart.")
+        raise Refusal("NPCs and player characters hand over credits apart. Give one /credits for each.")
     return sorted(receivers, key=lambda receiver: receiver.id)
 
 

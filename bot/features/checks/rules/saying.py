@@ -23,7 +23,7 @@ _MOST_SKILL_WORDS = 3
 _LIKENESS = 0.76
 _LIKENESS_TO_A_RULE = 0.85
 _REPEATS = re.compile(r"(\d{1,4})(?: ?# ?|x ?| (?=\d))(?=\d*d|boon|bane|flux)", re.ASCII | re.IGNORECASE)
-_SO_MANY_TIMES = re.compile(rf"(?i),? (?:(twice|thrice)|({COUNT}) times)\b(?:\.? ?$)?")
+_SO_MANY_TIMES = re.compile(rf"(?ai),? (?:(twice|thrice)|({COUNT}) times)\b(?:\.? ?$)?")
 _OPERAND = r"\(?(?:boon|bane|flux|(?:\d+ ?)?d(?:\d+|%|d)?(?: ?[kd][hl]?\d+)?(?![a-wyz])|\d+)\)?"
 _SUM = re.compile(rf"-?{_OPERAND}(?: ?[-+x×*/] ?-?{_OPERAND})*+", re.ASCII | re.IGNORECASE)
 _NEXT_ROLL = re.compile(

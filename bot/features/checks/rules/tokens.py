@@ -1,7 +1,6 @@
 """The text of a check as tokens, and the words by which those are known."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
@@ -136,4 +135,4 @@ def _token(match: re.Match[str]) -> Token:
 
 @cache
 def phrases(kind: str) -> frozenset[str]:
-    return frozenset(map(key, tomllib.loads(data.read("checks.toml"))[kind]))
+    return frozenset(map(key, data.tables("checks.toml")[kind]))
